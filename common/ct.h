@@ -1,0 +1,69 @@
+/* Constant-time helpers. A mask is 0 or 0xFFFFFFFF. Each one passes through a value barrier, so
+ * that the compiler cannot learn that it has two values and turn its use into a branch. */
+#ifndef CBM4_CT_H
+#define CBM4_CT_H
+
+#include "compiler.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef CBM4_VALGRIND
+#include <valgrind/memcheck.h>
+#endif
+
+CBM4_INLINE uint32_t ct_barrier(uint32_t x)
+{
+#if defined(__GNUC__)
+    __asm__("" : "+r"(x));
+    return x;
+#else
+    volatile uint32_t hidden = x;
+    return hidden;
+#endif
+}
+
+/* The mask of bit `bit` (below 32) of x. */
+CBM4_INLINE uint32_t ct_mask_bit(uint32_t x, unsigned bit)
+{
+    return ct_barrier(0U - (ct_barrier(x) >> bit & 1U));
+}
+
+CBM4_INLINE uint32_t ct_mask_nonzero(uint32_t x)
+{
+    return ct_mask_bit(x | (0U - ct_barrier(x)), 31);
+}
+
+CBM4_INLINE uint32_t ct_mask_equal(uint32_t a, uint32_t b)
+{
+    return ~ct_mask_nonzero(a ^ b);
+}
+
+/* The mask of a < b. Both are below 2^31. */
+CBM4_INLINE uint32_t ct_mask_less(uint32_t a, uint32_t b)
+{
+    return ct_mask_bit(a - b, 31);
+}
+
+CBM4_INLINE uint32_t ct_select(uint32_t mask, uint32_t if_set, uint32_t if_clear)
+{
+    return if_clear ^ (mask & (if_set ^ if_clear));
+}
+
+CBM4_INLINE void ct_swap(uint32_t mask, uint32_t *a, uint32_t *b)
+{
+    uint32_t difference = mask & (*a ^ *b);
+    *a ^= difference;
+    *b ^= difference;
+}
+
+/* Makes a value that was computed from secrets public, so that it may decide a branch. Every
+ * caller says in a comment why that is safe. */
+CBM4_INLINE uint32_t ct_declassify(uint32_t x)
+{
+#ifdef CBM4_VALGRIND
+    VALGRIND_MAKE_MEM_DEFINED(&x, sizeof x);
+#endif
+    return ct_barrier(x);
+}
+
+#endif

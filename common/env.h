@@ -1,0 +1,31 @@
+/* The library's side of cbm4_env. */
+#ifndef CBM4_ENV_H
+#define CBM4_ENV_H
+
+#include "cbm4.h"
+
+/* Returns CBM4_OK or CBM4_ERROR_RANDOM. */
+static inline int env_random(const cbm4_env *env, uint8_t *out, size_t length)
+{
+    if (!env || !env->random || env->random(env->context, out, length) != 0) {
+        return CBM4_ERROR_RANDOM;
+    }
+    return CBM4_OK;
+}
+
+/* Returns CBM4_OK or CBM4_ERROR_CANCELLED. */
+static inline int env_report(const cbm4_env *env, cbm4_event event)
+{
+    if (env && env->progress && env->progress(env->context, event) != 0) {
+        return CBM4_ERROR_CANCELLED;
+    }
+    return CBM4_OK;
+}
+
+/* To be called at least every 10 M cycles. */
+static inline int env_progress(const cbm4_env *env)
+{
+    return env_report(env, CBM4_EVENT_WORK);
+}
+
+#endif

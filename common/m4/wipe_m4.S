@@ -1,0 +1,59 @@
+#include "asm.inc"
+
+/* wipe: contract in wipe.h, portable twin in wipe_portable.c.
+ * In:     r0 memory   r1 length
+ * Stack:  none. No FPU registers.
+ * Timing: depends on the length and the alignment. */
+function CBM4_SHARED_NAME(wipe)
+    movs    r2, #0
+    add     r1, r0                  /* the end */
+1:  cmp     r0, r1                  /* bytes, up to a word boundary */
+    beq     6f
+    lsls    r3, r0, #30
+    beq     2f
+    strb    r2, [r0], #1
+    b       1b
+2:  subs    r3, r1, r0
+    lsrs    r3, #6
+    beq     4f
+3:  .set    offset, 0               /* 64 bytes a turn, a cycle a word */
+    .rept   16
+    str     r2, [r0, #offset]
+    .set    offset, offset + 4
+    .endr
+    adds    r0, #64
+    subs    r3, #1
+    bne     3b
+4:  subs    r3, r1, r0              /* the remaining words, then the remaining bytes */
+    cmp     r3, #4
+    blo     5f
+    str     r2, [r0], #4
+    b       4b
+5:  cbz     r3, 6f
+    strb    r2, [r0], #1
+    b       4b
+6:  bx      lr
+end_function CBM4_SHARED_NAME(wipe)
+
+/* wipe_stack: contract in wipe.h, portable twin in wipe_portable.c.
+ * In:     r0 status (kept)   r1 depth
+ * Out:    r1-r3, r12, the flags and s0-s15 are zero
+ * Stack:  `depth` bytes, which are pushed, so that nothing is written below sp.
+ * Timing: depends on the depth. */
+function CBM4_SHARED_NAME(wipe_stack)
+    mov     r12, sp
+    movs    r2, #0
+    movs    r3, #0
+1:  push    {r2, r3}
+    subs    r1, #8
+    bhi     1b
+    mov     sp, r12
+    mov     r12, r2
+#if CBM4_HAS_FPU
+    .irp    pair, d0, d1, d2, d3, d4, d5, d6, d7
+    vmov    \pair, r2, r3
+    .endr
+#endif
+    msr     APSR_nzcvqg, r2
+    bx      lr
+end_function CBM4_SHARED_NAME(wipe_stack)

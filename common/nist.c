@@ -1,0 +1,31 @@
+/* The three NIST calls. This is the only file that needs randombytes(). */
+#include "nist.h"
+
+#include "randombytes.h"
+#include CBM4_PUBLIC_HEADER
+
+int nist_random(void *context, uint8_t *out, size_t length)
+{
+    (void)context;
+    return randombytes(out, length);
+}
+
+int CBM4_NAME(crypto_kem_keypair)(uint8_t *pk, uint8_t *sk)
+{
+    const cbm4_env env = {nist_random, NULL, NULL};
+    CBM4_NAME(keypair_workspace) workspace;
+    return CBM4_NAME(keypair)(pk, sk, &workspace, &env);
+}
+
+int CBM4_NAME(crypto_kem_enc)(uint8_t *ct, uint8_t *ss, const uint8_t *pk)
+{
+    const cbm4_env env = {nist_random, NULL, NULL};
+    CBM4_NAME(enc_workspace) workspace;
+    return CBM4_NAME(enc)(ct, ss, pk, &workspace, &env);
+}
+
+int CBM4_NAME(crypto_kem_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    CBM4_NAME(dec_workspace) workspace;
+    return CBM4_NAME(dec)(ss, ct, sk, &workspace, NULL);
+}

@@ -1,0 +1,41 @@
+/* SHAKE256 and SHA-3 (FIPS 202). All data may be secret and may have any alignment; time and
+ * addresses depend on pointers and lengths only. The state is secret: keep it in a workspace. */
+#ifndef CBM4_SHA3_H
+#define CBM4_SHA3_H
+
+#include "cbm4_config.h"
+#include <stddef.h>
+#include <stdint.h>
+
+/* Rates in bytes. */
+#define SHAKE256_RATE 136
+#define SHA3_256_RATE 136
+#define SHA3_384_RATE 104
+#define SHA3_512_RATE 72
+
+/* Domain bits, with the first bit of the padding. */
+#define SHAKE_SUFFIX 0x1F
+#define SHA3_SUFFIX 0x06
+
+/* 208 bytes. */
+typedef struct {
+    uint64_t lanes[25]; /* in the layout of the permutation's implementation */
+    uint32_t position;
+    uint32_t rate;
+} sponge;
+
+#define sponge_init CBM4_SHARED_NAME(sponge_init)
+void sponge_init(sponge *state, unsigned rate);
+
+#define sponge_absorb CBM4_SHARED_NAME(sponge_absorb)
+void sponge_absorb(sponge *state, const uint8_t *in, size_t length);
+
+/* Ends the input; call it once, between absorbing and squeezing. */
+#define sponge_finish CBM4_SHARED_NAME(sponge_finish)
+void sponge_finish(sponge *state, uint8_t suffix);
+
+/* Continues the output at its next byte. */
+#define sponge_squeeze CBM4_SHARED_NAME(sponge_squeeze)
+void sponge_squeeze(sponge *state, uint8_t *out, size_t length);
+
+#endif

@@ -1,0 +1,31 @@
+/* Removing secrets before a public call returns.
+ *
+ * Code keeps every secret array in the workspace, and only loose words in its frames. A public
+ * function calls a CBM4_NOINLINE one that does the work, wipes the workspace, and ends with
+ * `return wipe_stack(status, WIPE_DEPTH(n))`, where n bounds the frames below it. */
+#ifndef CBM4_WIPE_H
+#define CBM4_WIPE_H
+
+#include "cbm4_config.h"
+#include <stddef.h>
+
+/* `bytes` is the depth at -Os and above; frames are far larger without optimisation. */
+#ifdef __OPTIMIZE__
+#define WIPE_DEPTH(bytes) (bytes)
+#else
+#define WIPE_DEPTH(bytes) (2 * (bytes) + 1024)
+#endif
+
+/* Zeroes `length` bytes of any alignment, in a way that the compiler cannot drop. */
+#define wipe CBM4_SHARED_NAME(wipe)
+void wipe(void *memory, size_t length);
+
+/* Zeroes the dead stack below the caller and the registers that a call may leave changed, and
+ * returns `status`.
+ *   depth  bytes; a multiple of 8 and at least 8. The portable twin cannot know the frame sizes of
+ *          its target, so it takes a fixed, generous depth, and C cannot name registers, so it
+ *          clears them only with compilers that have zero_call_used_regs. */
+#define wipe_stack CBM4_SHARED_NAME(wipe_stack)
+int wipe_stack(int status, size_t depth);
+
+#endif

@@ -1,0 +1,3 @@
+/* mceliece348864f */
+#define MCE_SEMI_SYSTEMATIC 1
+#include "mceliece348864.h"

@@ -1,0 +1,218 @@
+"""A bare Cortex-M4 with ample memory, on which any function of a KEM can be called and metered."""
+
+import ctypes
+import itertools
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import unicorn
+from elftools.elf.elffile import ELFFile
+from unicorn import arm_const as arm
+
+from cbm4 import toolchain, vendor
+from cbm4.catalog import KemSet
+from cbm4.emulator.timing import Meter, cortex_m4
+from cbm4.errors import DeviceError
+
+FLASH, FLASH_SIZE = 0x0800_0000, 4 << 20
+RAM, RAM_SIZE = 0x2000_0000, 8 << 20
+_FLASH_DATA = FLASH + (1 << 20)
+_RAM_DATA = RAM + (1 << 20)
+_RETURN = FLASH + FLASH_SIZE - 4096
+_STACK_SIZE = 1 << 18
+_STACK_TOP = RAM + RAM_SIZE - 256
+_PAINT = b"\xa5"
+_GUARD = _PAINT * 32
+_ARGUMENTS = range(arm.UC_ARM_REG_R0, arm.UC_ARM_REG_R3 + 1)
+_SCRATCH = (*_ARGUMENTS[1:], arm.UC_ARM_REG_R12, *range(arm.UC_ARM_REG_S0, arm.UC_ARM_REG_S16))
+_PRESERVED = (
+    *range(arm.UC_ARM_REG_R4, arm.UC_ARM_REG_R11 + 1),
+    *range(arm.UC_ARM_REG_S16, arm.UC_ARM_REG_S31 + 1),
+)
+_SUPPORT = Path(__file__).parent / "core_image"
+
+Random = Callable[[int], bytes | None]
+"""Answers one randombytes call; None makes that call fail."""
+
+
+@dataclass
+class Buffer:
+    """An argument that is passed by address. After a call, `data` is what the memory holds."""
+
+    data: bytes
+    offset: int = 0
+    """From a 16-byte boundary."""
+    in_flash: bool = False
+
+    @classmethod
+    def blank(cls, size: int, offset: int = 0) -> "Buffer":
+        return cls(_PAINT * size, offset)
+
+
+Argument = int | bytes | Buffer
+"""Plain bytes are an aligned buffer in RAM that the function must leave unchanged."""
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    """r0, as a signed integer."""
+    cycles: int
+    cycles_168: int
+    divides: int
+    trace: tuple[int, int, int]
+    """Hashes of the control flow, the flash addresses and the RAM addresses."""
+    dead_stack: bytes
+    scratch_registers: tuple[int, ...]
+    """What the call left in r1-r3, r12 and s0-s15."""
+
+
+def build_library(
+    kem: KemSet,
+    impl: str,
+    flags: Sequence[str] = ("-O3", *toolchain.HARD_FLOAT),
+    extra: toolchain.Files | None = None,
+) -> Path:
+    """An image for `Core` with every function of a vendored directory, and of `extra` sources."""
+    support = {path.name: path.read_bytes() for path in _SUPPORT.iterdir()}
+    files = {**vendor.render(kem, impl), **support, **(extra or {})}
+    return toolchain.build(
+        "library.elf",
+        files,
+        toolchain.ARM_GCC,
+        [*toolchain.CORTEX_M4, *toolchain.WARNINGS, "-Werror", "-g", "-ffunction-sections",
+         "-nostartfiles", "-Timage.ld", "-Wl,--warn-unresolved-symbols",
+         *flags, *toolchain.sources_in(files)],
+    )  # fmt: skip
+
+
+class Core:
+    """One image on one emulated core. `at_168` and `trace` each slow the emulation down.
+
+    Every call is checked for writes beside its buffers, for changes to r4-r11, s16-s31 and sp,
+    and, with `trace`, for the unaligned accesses that fault on silicon.
+    """
+
+    def __init__(
+        self, elf: Path, prefix: str = "", at_168: bool = False, trace: bool = False
+    ) -> None:
+        self.cpu = cortex_m4()
+        self.cpu.mem_map(FLASH, FLASH_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        self.cpu.mem_map(RAM, RAM_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+        self._prefix = prefix
+        with elf.open("rb") as file:
+            self._load(ELFFile(file))
+        self._meter = Meter(self.cpu, at_168, trace)
+        self._random: Random | None = None
+        stub = self.symbols["randombytes"] & ~1
+        self.cpu.hook_add(unicorn.UC_HOOK_CODE, self._on_randombytes, begin=stub, end=stub)
+
+    def call(self, name: str, *arguments: Argument, random: Random | None = None) -> Run:
+        """Calls the function of that name, which may be given without the image's prefix."""
+        words, placed = self._place(arguments)
+        self._enter(words)
+        self._random = random
+        self._meter.reset()
+        entry = self.symbols.get(f"{self._prefix}_{name}") or self.symbols[name]
+        try:
+            self.cpu.emu_start(entry | 1, _RETURN)
+        except unicorn.UcError as error:
+            pc = self.cpu.reg_read(arm.UC_ARM_REG_PC)
+            raise DeviceError(f"{name} faults near {pc:#x}: {error}") from error
+        self._check_registers(name)
+        self._collect(name, placed)
+        counters = self._meter.counters
+        if counters.misaligned_pc:
+            raise DeviceError(f"{name} takes an alignment fault at {counters.misaligned_pc:#x}")
+        stack = bytes(self.cpu.mem_read(_STACK_TOP - _STACK_SIZE, _STACK_SIZE))
+        return Run(
+            status=ctypes.c_int32(self.cpu.reg_read(arm.UC_ARM_REG_R0)).value,
+            cycles=counters.cycles,
+            cycles_168=counters.cycles_168,
+            divides=counters.divides,
+            trace=(counters.flow, counters.flash, counters.ram),
+            dead_stack=stack.lstrip(_PAINT),
+            scratch_registers=tuple(self.cpu.reg_read(register) for register in _SCRATCH),
+        )
+
+    def profile(self) -> list[tuple[int, str]]:
+        """Cycles of the last call by function, dearest first."""
+        rows = (
+            (self._meter.spent(*span), name.removeprefix(f"{self._prefix}_"))
+            for name, span in self._functions
+        )
+        return sorted((row for row in rows if row[0]), reverse=True)
+
+    def _load(self, image: ELFFile) -> None:
+        code_end = FLASH
+        for segment in image.iter_segments("PT_LOAD"):
+            self.cpu.mem_write(segment["p_vaddr"], segment.data())
+            if segment["p_vaddr"] < RAM:
+                code_end = max(code_end, segment["p_vaddr"] + segment["p_filesz"])
+        table = [s for section in image.iter_sections("SHT_SYMTAB") for s in section.iter_symbols()]
+        self.symbols: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in table}
+        starts = {s["st_value"] & ~1: s.name for s in table if s["st_info"]["type"] == "STT_FUNC"}
+        order = [*sorted(starts), code_end]
+        self._functions = [(starts[a], (a, b - a)) for a, b in itertools.pairwise(order)]
+
+    def _place(self, arguments: Sequence[Argument]) -> tuple[list[int], dict[int, bytes | Buffer]]:
+        """The argument words, and the buffers by address. A `Buffer` given twice is one buffer."""
+        free = {True: _FLASH_DATA, False: _RAM_DATA}
+        words: list[int] = []
+        placed: dict[int, bytes | Buffer] = {}
+        for argument in arguments:
+            if isinstance(argument, int):
+                words.append(argument & 0xFFFF_FFFF)
+                continue
+            buffer = argument if isinstance(argument, Buffer) else Buffer(argument)
+            address = next((at for at, earlier in placed.items() if earlier is buffer), 0)
+            if not address:
+                address = free[buffer.in_flash] + len(_GUARD) + buffer.offset
+                free[buffer.in_flash] = (address + len(buffer.data) + len(_GUARD) + 15) & ~15
+                self.cpu.mem_write(address - len(_GUARD), _GUARD + buffer.data + _GUARD)
+                placed[address] = argument
+            words.append(address)
+        return words, placed
+
+    def _enter(self, words: Sequence[int]) -> None:
+        for register in _SCRATCH:
+            self.cpu.reg_write(register, 0)
+        for register in _PRESERVED:
+            self.cpu.reg_write(register, _canary(register))
+        for register, word in zip(_ARGUMENTS, words, strict=False):
+            self.cpu.reg_write(register, word)
+        stacked = words[len(_ARGUMENTS) :]
+        stack = _PAINT * _STACK_SIZE + struct.pack(f"<{len(stacked)}I", *stacked)
+        self.cpu.mem_write(_STACK_TOP - _STACK_SIZE, stack)
+        self.cpu.reg_write(arm.UC_ARM_REG_SP, _STACK_TOP)
+        self.cpu.reg_write(arm.UC_ARM_REG_LR, _RETURN | 1)
+
+    def _check_registers(self, name: str) -> None:
+        if self.cpu.reg_read(arm.UC_ARM_REG_SP) != _STACK_TOP:
+            raise DeviceError(f"{name} did not restore sp")
+        if any(self.cpu.reg_read(register) != _canary(register) for register in _PRESERVED):
+            raise DeviceError(f"{name} changed one of r4-r11 and s16-s31")
+
+    def _collect(self, name: str, placed: dict[int, bytes | Buffer]) -> None:
+        for address, argument in placed.items():
+            size = len(argument.data if isinstance(argument, Buffer) else argument)
+            memory = bytes(self.cpu.mem_read(address - len(_GUARD), size + 2 * len(_GUARD)))
+            if not (memory.startswith(_GUARD) and memory.endswith(_GUARD)):
+                raise DeviceError(f"{name} wrote beside one of its buffers")
+            data = memory[len(_GUARD) : -len(_GUARD)]
+            if isinstance(argument, Buffer):
+                argument.data = data
+            elif data != argument:
+                raise DeviceError(f"{name} changed one of its inputs")
+
+    def _on_randombytes(self, cpu: unicorn.Uc, *_: object) -> None:
+        data = self._random(cpu.reg_read(arm.UC_ARM_REG_R1)) if self._random else None
+        if data is not None:
+            cpu.mem_write(cpu.reg_read(arm.UC_ARM_REG_R0), data)
+        cpu.reg_write(arm.UC_ARM_REG_R0, 0xFFFF_FFFF if data is None else 0)
+
+
+def _canary(register: int) -> int:
+    return 0xC0DE_0000 | register

@@ -1,0 +1,63 @@
+"""The cycle model and trace hashes of timing.c, attached to a Unicorn engine."""
+
+import ctypes
+from functools import cache
+from pathlib import Path
+
+import unicorn
+from unicorn import arm_const as arm
+
+from cbm4 import toolchain
+
+_HERE = Path(__file__).parent
+
+
+class Counters(ctypes.Structure):
+    _fields_ = tuple(
+        (name, ctypes.c_uint64)
+        for name in (
+            *("cycles", "cycles_168", "instructions", "divides"),
+            *("flow", "flash", "ram", "misaligned_pc"),
+        )
+    )
+
+
+def cortex_m4() -> unicorn.Uc:
+    # UC_MODE_MCLASS would silently give a Cortex-M33.
+    cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+    cpu.ctl_set_cpu_model(arm.UC_CPU_ARM_CORTEX_M4)
+    return cpu
+
+
+class Meter:
+    """Counts what `cpu` executes from flash. `at_168` and `trace` each slow it down."""
+
+    def __init__(self, cpu: unicorn.Uc, at_168: bool = False, trace: bool = False) -> None:
+        self._meter = _model().meter_attach(cpu._uch, 5 if at_168 else 0, trace)
+
+    @property
+    def counters(self) -> Counters:
+        return Counters.from_buffer_copy(self._meter.contents)
+
+    def reset(self) -> None:
+        _model().meter_reset(self._meter)
+
+    def spent(self, address: int, size: int) -> int:
+        """Cycles in that range of code since the last reset."""
+        return int(_model().meter_spent(self._meter, address, size))
+
+
+@cache
+def _model() -> ctypes.CDLL:
+    package = Path(unicorn.__file__).parent
+    library = toolchain.build(
+        "timing.so",
+        {"timing.c": (_HERE / "timing.c").read_bytes()},
+        toolchain.host_compiler(),
+        ["-O2", "-shared", "-fPIC", f"-I{package / 'include'}", "timing.c",
+         str(package / "lib/libunicorn.so.2"), f"-Wl,-rpath,{package / 'lib'}"],
+    )  # fmt: skip
+    model = ctypes.CDLL(str(library))
+    model.meter_attach.restype = ctypes.POINTER(Counters)
+    model.meter_spent.restype = ctypes.c_uint64
+    return model

@@ -1,0 +1,17 @@
+"""The errors that users see as a message and an exit status, never as a traceback."""
+
+
+class Cbm4Error(Exception):
+    """A check, a tool or the device failed."""
+
+    exit_status = 1
+
+
+class InputError(Cbm4Error):
+    """The usage or an input was bad."""
+
+    exit_status = 2
+
+
+class DeviceError(Cbm4Error):
+    """The real or emulated device failed, or did what the chip would not allow."""

@@ -1,0 +1,29 @@
+"""Emulated cores that hold a whole vendored directory, and kernels run against their twins."""
+
+import copy
+from functools import lru_cache
+
+from cbm4.catalog import find_set
+from cbm4.emulator.core import Buffer, Core, build_library
+
+
+@lru_cache(maxsize=8)
+def core(name, impl="m4f", trace=False, at_168=False):
+    kem = find_set(name)
+    return Core(build_library(kem, impl), kem.prefix(impl), at_168=at_168, trace=trace)
+
+
+def run_twins(name, function, *arguments, impl="m4f", returns=False):
+    """Calls a kernel and its portable twin, and asserts that they leave the same in each `Buffer`.
+
+    The buffers then hold that result. With `returns`, r0 must agree too. Gives the kernel's `Run`.
+    """
+    copies = copy.deepcopy(arguments)
+    run = core(name, impl, trace=True).call(function, *arguments)
+    twin = core(name, "portable").call(function, *copies)
+    for position, (ours, theirs) in enumerate(zip(arguments, copies, strict=True)):
+        if isinstance(ours, Buffer):
+            assert ours.data == theirs.data, f"{function}: the twins differ in argument {position}"
+    if returns:
+        assert run.status == twin.status
+    return run
