@@ -1,0 +1,101 @@
+/* The sponge construction (FIPS 202, section 4) over keccak.h. */
+#include "sha3.h"
+#include "compiler.h"
+#include "keccak.h"
+#include <string.h>
+
+CBM4_STATIC_ASSERT(sizeof(sponge) == 208, sponge_has_its_documented_size);
+
+/* pqm4's hashing image asks for the time spent in these functions. */
+#ifdef PROFILE_HASHING
+uint64_t hal_get_time(void);
+extern unsigned long long hash_cycles;
+#define PROFILE_BEGIN() uint64_t profile_start = hal_get_time()
+#define PROFILE_END() (hash_cycles += hal_get_time() - profile_start)
+#else
+#define PROFILE_BEGIN() (void)0
+#define PROFILE_END() (void)0
+#endif
+
+/* How many of `length` bytes to move next: whole lanes up to the end of the block if possible,
+ * else fewer than 8 bytes within one lane. */
+CBM4_INLINE size_t next_step(const sponge *state, size_t length)
+{
+    size_t offset = state->position % KECCAK_LANE_BYTES;
+    if (offset != 0 || length < KECCAK_LANE_BYTES) {
+        return CBM4_MIN(length, KECCAK_LANE_BYTES - offset);
+    }
+    return CBM4_MIN(length - length % KECCAK_LANE_BYTES, state->rate - state->position);
+}
+
+/* XORs bytes that lie within one lane into the state, from byte `position` on. */
+static void add_bytes(sponge *state, size_t position, const uint8_t *in, size_t length)
+{
+    uint8_t lane[KECCAK_LANE_BYTES] = {0};
+    memcpy(lane + position % KECCAK_LANE_BYTES, in, length);
+    keccak_add_lanes(state->lanes + position / KECCAK_LANE_BYTES, lane, 1);
+}
+
+void sponge_init(sponge *state, unsigned rate)
+{
+    PROFILE_BEGIN();
+    memset(state, 0, sizeof *state);
+    state->rate = rate;
+    PROFILE_END();
+}
+
+void sponge_absorb(sponge *state, const uint8_t *in, size_t length)
+{
+    PROFILE_BEGIN();
+    while (length > 0) {
+        size_t step = next_step(state, length);
+        if (step < KECCAK_LANE_BYTES) {
+            add_bytes(state, state->position, in, step);
+        } else {
+            keccak_add_lanes(state->lanes + state->position / KECCAK_LANE_BYTES, in,
+                             step / KECCAK_LANE_BYTES);
+        }
+        in += step;
+        length -= step;
+        state->position += (uint32_t)step;
+        if (state->position == state->rate) {
+            keccak_permute(state->lanes);
+            state->position = 0;
+        }
+    }
+    PROFILE_END();
+}
+
+void sponge_finish(sponge *state, uint8_t suffix)
+{
+    PROFILE_BEGIN();
+    const uint8_t last = 0x80;
+    add_bytes(state, state->position, &suffix, 1);
+    add_bytes(state, state->rate - 1, &last, 1);
+    state->position = state->rate;
+    PROFILE_END();
+}
+
+void sponge_squeeze(sponge *state, uint8_t *out, size_t length)
+{
+    PROFILE_BEGIN();
+    while (length > 0) {
+        if (state->position == state->rate) {
+            keccak_permute(state->lanes);
+            state->position = 0;
+        }
+        const uint64_t *lanes = state->lanes + state->position / KECCAK_LANE_BYTES;
+        size_t step = next_step(state, length);
+        if (step < KECCAK_LANE_BYTES) {
+            uint8_t lane[KECCAK_LANE_BYTES];
+            keccak_read_lanes(lanes, lane, 1);
+            memcpy(out, lane + state->position % KECCAK_LANE_BYTES, step);
+        } else {
+            keccak_read_lanes(lanes, out, step / KECCAK_LANE_BYTES);
+        }
+        out += step;
+        length -= step;
+        state->position += (uint32_t)step;
+    }
+    PROFILE_END();
+}
