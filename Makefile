@@ -1,0 +1,73 @@
+# Every target installs what it needs and says so; see scripts/setup.sh.
+#
+#   make demo                  key generation to known answer on the virtual Discovery
+#   make test, make test-all   the tests, without and with the slow ones; TESTS= picks some
+#   make lint                  formatters in checking mode, linters and the type checker
+#   make vendor SCHEME=mceliece348864f [IMPL=m4f] DEST=dir
+#   make vendor-all DEST=dir   dir/crypto_kem/<set>/<impl>/ for every set
+#   make elf/crypto_kem_<set>_<impl>_<kind>.elf, or bin/....bin
+#   make flash IMAGE=bin/....bin [FLASHER=st-flash|openocd]
+#
+# Images take pqm4's variables: PLATFORM, OPT_SIZE=1, DEBUG=1, LTO=1 and MUPQ_ITERATIONS.
+# OPENCM3_DIR, if set, names a built libopencm3 to use as the back end.
+# VENV, if set, names a Python environment to use as it is, in place of .venv.
+
+PLATFORM ?= stm32f4discovery
+IMPL ?= m4f
+MUPQ_ITERATIONS ?= 1
+OPT ?= $(if $(filter 1,$(DEBUG)),debug,$(if $(filter 1,$(OPT_SIZE)),size,speed))
+
+# Recipes read these from the environment, so that no character in them means anything to the shell.
+export VENV SCHEME IMPL DEST IMAGE FLASHER PLATFORM OPT MUPQ_ITERATIONS OPENCM3_DIR
+export PYTHONPATH := $(CURDIR)/hostside
+export PATH := $(PATH):$(CURDIR)/.tools/renode/bin
+
+PYTHON = "$${VENV:-.venv}/bin/python"
+CBM4 = $(PYTHON) -m cbm4
+BUILD = $(CBM4) build --platform "$$PLATFORM" --opt "$$OPT" --iterations "$$MUPQ_ITERATIONS" \
+        $(if $(filter 1,$(LTO)),--lto)
+require = $(if $($(1)),,$(error $@ needs $(1)=$(2)))
+
+.PHONY: help demo test test-all lint vendor vendor-all flash clean FORCE
+MAKEFLAGS += --no-builtin-rules
+.NOTPARALLEL:
+
+help:
+	@sed -n '/^$$/q; s/^# \{0,1\}//p' Makefile
+
+demo: setup-emulator
+	@$(CBM4) demo
+
+test: setup-test
+	@$(PYTHON) scripts/run_tests.py -m 'not slow' $(TESTS)
+
+test-all: setup-test
+	@$(PYTHON) scripts/run_tests.py $(TESTS)
+
+lint: setup-lint
+	@$(PYTHON) scripts/lint.py
+
+vendor: setup-python
+	@$(call require,SCHEME,<set>)$(call require,DEST,<directory>)
+	@$(CBM4) vendor --impl "$$IMPL" -- "$$SCHEME" "$$DEST"
+
+vendor-all: setup-python
+	@$(call require,DEST,<directory>)
+	@$(CBM4) vendor -- all "$$DEST"
+
+# cbm4 keeps its own cache, and rewrites an image only if it has changed.
+elf/%.elf: setup-firmware FORCE
+	@$(BUILD) $@
+
+bin/%.bin: setup-firmware FORCE
+	@$(BUILD) $@
+
+flash: setup-flash $(filter elf/crypto_kem_%.elf bin/crypto_kem_%.bin,$(IMAGE))
+	@$(call require,IMAGE,<file>)
+	@$(CBM4) flash $(if $(FLASHER),--flasher "$$FLASHER") -- "$$IMAGE"
+
+clean:
+	rm -rf bin build dist elf
+
+setup-%: FORCE
+	@scripts/setup.sh $*

@@ -1,0 +1,109 @@
+#!/usr/bin/env bash
+# Installs what one kind of make target needs and does not find, and says what that is.
+# Usage: scripts/setup.sh python|firmware|flash|emulator|lint|test
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+say() {
+    echo "setup: $*" >&2
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# Whether the job of a Debian package is done already, by whatever means.
+provided() {
+    case $1 in
+    python3-venv) [[ -n ${VENV:-} || -x .venv/bin/pip ]] || python3 -c 'import ensurepip' ;;
+    gcc-arm-none-eabi) has arm-none-eabi-gcc ;;
+    libnewlib-arm-none-eabi) [[ -f $(arm-none-eabi-gcc -print-file-name=libc.a) ]] ;;
+    gcc) has "${CC:-cc}" ;;
+    libc6-dev) "${CC:-cc}" -E -include stdio.h -x c /dev/null ;;
+    libclang-rt-dev) clang -fsanitize=address -x c - -o /dev/null <<<'int main(void) {}' ;;
+    lld) has ld.lld ;;
+    stlink-tools) has st-flash || has openocd ;;
+    *) has "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+install_packages() {
+    local package missing=() sudo=()
+    for package in "$@"; do
+        provided "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ! has apt-get; then
+        say "install your system's equivalents of these Debian packages: ${missing[*]}"
+        exit 1
+    fi
+    if ((EUID != 0)); then
+        if ! has sudo; then
+            say "there is no sudo; as root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        sudo=(sudo)
+    fi
+    say "installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}"
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# $1 is empty, or an extra of pyproject.toml. A copy of that file marks each finished install.
+install_python() {
+    if [[ -n ${VENV:-} ]]; then
+        [[ -x $VENV/bin/python ]] && return
+        say "VENV=$VENV is no Python environment; unset it to have one made in .venv"
+        exit 1
+    fi
+    local mark=.venv/installed${1:+-$1}.toml
+    cmp -s pyproject.toml "$mark" && return
+    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        say "cbm4 needs Python 3.11 or later"
+        exit 1
+    fi
+    say "installing cbm4 and its ${1:+development }dependencies from pyproject.toml into .venv"
+    [[ -x .venv/bin/pip ]] || python3 -m venv .venv
+    .venv/bin/python -m pip install -q --disable-pip-version-check -e ".${1:+[$1]}" >&2
+    cp pyproject.toml .venv/installed.toml
+    cp pyproject.toml "$mark"
+}
+
+install_renode() {
+    if has renode || [[ -x .tools/renode/bin/renode ]]; then
+        return
+    fi
+    if ! has micromamba; then
+        say "there is neither renode nor micromamba to install it; its tests will be skipped"
+        return
+    fi
+    say "installing renode-cli from conda-forge into .tools/renode"
+    if ! micromamba create -q -y -p "$PWD/.tools/renode" -c conda-forge renode-cli >&2; then
+        rm -rf .tools/renode
+        say "Renode could not be installed; its tests will be skipped"
+    fi
+}
+
+firmware=(python3-venv gcc-arm-none-eabi libnewlib-arm-none-eabi)
+emulator=("${firmware[@]}" gcc libc6-dev)
+lint=("${emulator[@]}" git clang clang-format clang-tidy shellcheck)
+
+case ${1:-} in
+python) packages=(python3-venv) ;;
+firmware) packages=("${firmware[@]}") ;;
+flash) packages=("${firmware[@]}" stlink-tools) ;;
+emulator) packages=("${emulator[@]}") ;;
+lint) packages=("${lint[@]}") extra=dev ;;
+test) packages=("${lint[@]}" g++ lld libclang-rt-dev qemu-system-arm valgrind) extra=dev ;;
+*)
+    say "usage: $0 python|firmware|flash|emulator|lint|test"
+    exit 2
+    ;;
+esac
+
+install_packages "${packages[@]}"
+install_python "${extra:-}"
+if [[ $1 == test ]]; then
+    install_renode
+fi
