@@ -44,6 +44,12 @@ CBM4_INLINE uint32_t ct_mask_less(uint32_t a, uint32_t b)
     return ct_mask_bit(a - b, 31);
 }
 
+/* The mask of a < b for any words: the borrow of a - b. */
+CBM4_INLINE uint32_t ct_mask_below(uint32_t a, uint32_t b)
+{
+    return ct_mask_bit((uint32_t)(((uint64_t)a - b) >> 32), 31);
+}
+
 CBM4_INLINE uint32_t ct_select(uint32_t mask, uint32_t if_set, uint32_t if_clear)
 {
     return if_clear ^ (mask & (if_set ^ if_clear));

@@ -1,4 +1,4 @@
-/* The library's side of cbm4_env. */
+/* The library's side of the callbacks in cbm4_env and cbm4_sink. */
 #ifndef CBM4_ENV_H
 #define CBM4_ENV_H
 
@@ -26,6 +26,12 @@ static inline int env_report(const cbm4_env *env, cbm4_event event)
 static inline int env_progress(const cbm4_env *env)
 {
     return env_report(env, CBM4_EVENT_WORK);
+}
+
+/* Returns CBM4_OK or CBM4_ERROR_SINK. */
+static inline int sink_write(const cbm4_sink *sink, const uint8_t *data, size_t length)
+{
+    return sink->write(sink->context, data, length) != 0 ? CBM4_ERROR_SINK : CBM4_OK;
 }
 
 #endif

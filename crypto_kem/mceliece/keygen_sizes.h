@@ -6,13 +6,31 @@
 #define MCE_BLOCKS ((MCE_PK_ROWS + 31) / 32)
 #define MCE_ORDER (32 * MCE_BLOCKS)
 #define MCE_PADDING (MCE_ORDER - MCE_PK_ROWS)
+#define MCE_INVERSE_BYTES (MCE_ORDER * MCE_ORDER / 8)
 
-#define MCE_STEP_BYTES (4 * (MCE_ORDER + 224))
+/* See lup_step.h. */
+#define MCE_WINDOW_BLOCKS 4
+#define MCE_STEP_BYTES (128 * (MCE_BLOCKS + 2 * MCE_WINDOW_BLOCKS - 1))
 #define MCE_SCRATCH_BYTES (MCE_BLOCKS * MCE_STEP_BYTES)
-#define MCE_COMPACT_KEY_BYTES (32 + KEM_SK_BYTES + MCE_ORDER * MCE_ORDER / 8)
 
-#define KEM_KEYPAIR_WORKSPACE_BYTES (11 * MCE_Q)
-#define MCE_KEYGEN_WORKSPACE_BYTES KEM_KEYPAIR_WORKSPACE_BYTES
+#define MCE_COMPACT_HEADER_BYTES 32
+#define MCE_COMPACT_KEY_BYTES (MCE_COMPACT_HEADER_BYTES + KEM_SK_BYTES + MCE_INVERSE_BYTES)
+
+/* log2 of the least power of two that is not below t. */
+#define MCE_LOG_COSET (6 + (MCE_T - 1) / 64)
+
+/* The plain sets whose factors outgrow RAM test a matrix before they write any (rank_test.h). It
+ * keeps one panel more for every four steps, and each is a block shorter after every step. */
+#define MCE_RANK_TEST ((1 - MCE_SEMI_SYSTEMATIC) * (MCE_M - 12))
+#define MCE_RANK_TEST_PANELS ((MCE_BLOCKS + 11) / 8)
+#define MCE_RANK_TEST_BLOCKS (MCE_RANK_TEST_PANELS * (MCE_BLOCKS + 7 - 4 * MCE_RANK_TEST_PANELS))
+
+/* The largest phase holds a panel, a step, a weight and a word per point, and a coset. */
+#define KEM_KEYPAIR_WORKSPACE_BYTES \
+    (16 * MCE_ORDER + MCE_STEP_BYTES + 6 * MCE_Q + (4 * MCE_M << MCE_LOG_COSET) + 2048)
+#define MCE_KEYGEN_WORKSPACE_BYTES        \
+    CBM4_MAX(KEM_KEYPAIR_WORKSPACE_BYTES, \
+             MCE_RANK_TEST *(512 * MCE_RANK_TEST_BLOCKS + 2 * MCE_ORDER + MCE_STEP_BYTES + 2560))
 #define KEM_KEYPAIR_FRAME_BYTES 1536
 
 #endif

@@ -1,0 +1,31 @@
+/* The Goppa polynomial of key generation. */
+#ifndef CBM4_MCELIECE_GOPPA_H
+#define CBM4_MCELIECE_GOPPA_H
+
+#include "berlekamp_massey.h"
+#include "cbm4.h"
+#include "gf32.h"
+
+#define GOPPA_BABY_STEPS 8
+
+/* An element of GF(q)[y] / F(y), a coefficient to a lane. */
+typedef struct {
+    gf32 part[(MCE_T + 31) / 32];
+} extension_element;
+
+typedef struct {
+    extension_element matrix[MCE_T]; /* of the product with one element u: row j is y^j u */
+    extension_element baby_steps[GOPPA_BABY_STEPS];
+    extension_element vector, next;
+    gf coefficients[MCE_T + 1];
+    gf sequence[2 * MCE_T];
+    berlekamp_massey_scratch recurrence;
+} goppa_scratch;
+
+/* Replaces the t coefficients of beta, two bytes each, by those of its minimal polynomial below the
+ * leading 1. All of it is secret. Returns CBM4_OK, ATTEMPT_FAILED if the degree is below t, or
+ * CBM4_ERROR_CANCELLED. */
+#define goppa_polynomial CBM4_NAME(goppa_polynomial)
+int goppa_polynomial(uint8_t coefficients[2 * MCE_T], goppa_scratch *scratch, const cbm4_env *env);
+
+#endif

@@ -1,0 +1,38 @@
+/* Rows of the public key from rows of M^-1.
+ *
+ * Row r of M^-1, read in the dual basis, is a polynomial f of degree below t, and row r of the
+ * systematic matrix holds Tr(f(a_j) / g(a_j)). So 32 rows take one additive FFT, with a row in each
+ * lane, and one pass through the Benes network. All lanes share each twiddle, and twiddles are
+ * public, which makes the products cheap (dual.h). */
+#ifndef CBM4_MCELIECE_KEY_ROWS_H
+#define CBM4_MCELIECE_KEY_ROWS_H
+
+#include "dual.h"
+#include "parity_check.h"
+
+/* 32 rows of the padded M^-1, transposed: a little-endian word for each of its columns. */
+#define INVERSE_BLOCK_BYTES (4 * (size_t)MCE_ORDER)
+
+typedef struct {
+    gf weights[MCE_Q]; /* from code_weights */
+    uint32_t words[MCE_Q];
+    union {
+        dual32 coset[1 << MCE_LOG_COSET];
+        uint8_t row[(MCE_PK_ROW_BYTES + 3) / 4 * 4];
+    } as;
+} key_rows_state;
+
+/* Writes those of the key's rows `first` to `end` - 1 that lie in block `block` of the padded
+ * matrix. `inverse` is that block, of any alignment; it is not read once the sink has been called.
+ * Returns CBM4_OK, CBM4_ERROR_SINK or CBM4_ERROR_CANCELLED. */
+#define key_rows CBM4_NAME(key_rows)
+int key_rows(const cbm4_sink *sink, const uint8_t *inverse, size_t block, size_t first, size_t end,
+             const uint8_t *sk, const goppa_code *code, key_rows_state *state, const cbm4_env *env);
+
+/* The same for the whole range, from all of M^-1. This one computes the weights itself. */
+#define key_rows_from_inverse CBM4_NAME(key_rows_from_inverse)
+int key_rows_from_inverse(const cbm4_sink *sink, const uint8_t *inverse, size_t first, size_t end,
+                          const uint8_t *sk, goppa_code *code, key_rows_state *state,
+                          const cbm4_env *env);
+
+#endif

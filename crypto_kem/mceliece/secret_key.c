@@ -1,0 +1,76 @@
+#include "secret_key.h"
+
+#include "bytes.h"
+#include "env.h"
+#include "ordering.h"
+
+/* A plain attempt fails with probability 0.712, so that all of these do with less than 2^-128. */
+#define MAX_ATTEMPTS 270
+
+#define EXPANSION_PREFIX 0x40
+
+/* From the seed at the start of `sk`: its s, the order, beta and the next seed. */
+static int expand_seed(uint8_t *sk, secret_key_state *state, uint8_t *beta, const cbm4_env *env)
+{
+    const uint8_t prefix = EXPANSION_PREFIX;
+    sponge *hash = &state->phase.expansion.hash;
+    uint32_t *keys = state->phase.expansion.keys;
+    CBM4_TRY(env_progress(env));
+    sponge_init(hash, SHAKE256_RATE);
+    sponge_absorb(hash, &prefix, 1);
+    sponge_absorb(hash, sk, MCE_SEED_BYTES);
+    sponge_finish(hash, SHAKE_SUFFIX);
+    sponge_squeeze(hash, sk + MCE_SK_REJECTION, MCE_ERROR_BYTES);
+    sponge_squeeze(hash, (uint8_t *)keys, sizeof state->phase.expansion.keys);
+    swap_little_endian(keys, MCE_Q);
+    sponge_squeeze(hash, beta, 2 * (size_t)MCE_T);
+    sponge_squeeze(hash, state->next_seed, MCE_SEED_BYTES);
+    return field_ordering(state->order, keys, env);
+}
+
+static int attempt(uint8_t *sk, scratch_log *factors, goppa_code *code, secret_key_state *state,
+                   secret_key_trial *trial)
+{
+    const cbm4_env *env = factors->env;
+    CBM4_TRY(expand_seed(sk, state, sk + MCE_SK_GOPPA, env));
+    CBM4_TRY(goppa_polynomial(sk + MCE_SK_GOPPA, &state->phase.goppa, env));
+    code_init(code, sk);
+    if (MCE_RANK_TEST && trial) {
+        CBM4_TRY(rank_test(trial->order, code, &trial->test, env));
+        /* The test took the room of most of the order. The control bits' place is still free. */
+        CBM4_TRY(expand_seed(sk, state, sk + MCE_SK_CONTROL, env));
+    }
+    store32(sk + MCE_SK_PIVOTS, 0xFFFFFFFF);
+    store32(sk + MCE_SK_PIVOTS + 4, 0);
+    return lup_factor(factors, state->order, sk + MCE_SK_PIVOTS, code, &state->phase.lup);
+}
+
+int secret_key_generate(uint8_t *sk, const uint8_t *seed, scratch_log *factors, goppa_code *code,
+                        secret_key_state *state, secret_key_trial *trial)
+{
+    if (seed) {
+        memcpy(state->next_seed, seed, MCE_SEED_BYTES);
+    } else {
+        CBM4_TRY(env_random(factors->env, state->next_seed, MCE_SEED_BYTES));
+    }
+    for (unsigned attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
+        memcpy(sk, state->next_seed, MCE_SEED_BYTES);
+        int status = attempt(sk, factors, code, state, trial);
+        if (status != ATTEMPT_FAILED) {
+            CBM4_TRY(status);
+            return control_bits(sk + MCE_SK_CONTROL, state->order, &state->phase.control,
+                                factors->env);
+        }
+        CBM4_TRY(scratch_clear(factors));
+    }
+    return CBM4_ERROR_RANDOM;
+}
+
+int secret_key_factor(const uint8_t *sk, scratch_log *factors, goppa_code *code,
+                      secret_key_state *state)
+{
+    code_init(code, sk);
+    order_from_control(state->order, state->phase.control.words, sk + MCE_SK_CONTROL);
+    int status = lup_factor(factors, state->order, NULL, code, &state->phase.lup);
+    return status == ATTEMPT_FAILED ? CBM4_ERROR_KEY : status;
+}
