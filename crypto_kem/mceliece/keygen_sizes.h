@@ -27,7 +27,7 @@
 
 /* The largest phase holds a panel, a step, a weight and a word per point, and a coset. */
 #define KEM_KEYPAIR_WORKSPACE_BYTES \
-    (16 * MCE_ORDER + MCE_STEP_BYTES + 6 * MCE_Q + (4 * MCE_M << MCE_LOG_COSET) + 2048)
+    (16 * MCE_ORDER + MCE_STEP_BYTES + 6 * MCE_Q + (4 * MCE_M << MCE_LOG_COSET) + 2560)
 #define MCE_KEYGEN_WORKSPACE_BYTES        \
     CBM4_MAX(KEM_KEYPAIR_WORKSPACE_BYTES, \
              MCE_RANK_TEST *(512 * MCE_RANK_TEST_BLOCKS + 2 * MCE_ORDER + MCE_STEP_BYTES + 2560))
