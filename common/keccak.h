@@ -1,6 +1,6 @@
 /* Keccak-f[1600] (FIPS 202, section 3), and moving bytes into and out of its state.
  *
- * Each implementation chooses how a lane's 64 bits are laid out, but zero is always zero. Bytes
+ * Each implementation chooses how each lane's 64 bits are laid out, but zero is always zero. Bytes
  * may have any alignment. Everything but pointers and counts may be secret. */
 #ifndef CBM4_KECCAK_H
 #define CBM4_KECCAK_H
@@ -15,12 +15,13 @@
 #define keccak_permute CBM4_SHARED_NAME(keccak_permute)
 void keccak_permute(uint64_t lanes[KECCAK_LANES]);
 
-/* XORs 8 * count bytes into `count` consecutive lanes. `count` is at least 1. */
+/* XORs 8 * count bytes into the lanes from `first` on. `count` is at least 1. */
 #define keccak_add_lanes CBM4_SHARED_NAME(keccak_add_lanes)
-void keccak_add_lanes(uint64_t *lanes, const uint8_t *in, size_t count);
+void keccak_add_lanes(uint64_t lanes[KECCAK_LANES], size_t first, const uint8_t *in, size_t count);
 
-/* Writes the 8 * count bytes of `count` consecutive lanes. `count` is at least 1. */
+/* Writes the 8 * count bytes of the lanes from `first` on. `count` is at least 1. */
 #define keccak_read_lanes CBM4_SHARED_NAME(keccak_read_lanes)
-void keccak_read_lanes(const uint64_t *lanes, uint8_t *out, size_t count);
+void keccak_read_lanes(const uint64_t lanes[KECCAK_LANES], size_t first, uint8_t *out,
+                       size_t count);
 
 #endif

@@ -76,16 +76,16 @@ void keccak_permute(uint64_t lanes[KECCAK_LANES])
     }
 }
 
-void keccak_add_lanes(uint64_t *lanes, const uint8_t *in, size_t count)
+void keccak_add_lanes(uint64_t lanes[KECCAK_LANES], size_t first, const uint8_t *in, size_t count)
 {
-    for (size_t i = 0; i < count; i++, in += KECCAK_LANE_BYTES) {
+    for (size_t i = first; i < first + count; i++, in += KECCAK_LANE_BYTES) {
         lanes[i] ^= load32(in) | (uint64_t)load32(in + 4) << 32;
     }
 }
 
-void keccak_read_lanes(const uint64_t *lanes, uint8_t *out, size_t count)
+void keccak_read_lanes(const uint64_t lanes[KECCAK_LANES], size_t first, uint8_t *out, size_t count)
 {
-    for (size_t i = 0; i < count; i++, out += KECCAK_LANE_BYTES) {
+    for (size_t i = first; i < first + count; i++, out += KECCAK_LANE_BYTES) {
         store32(out, (uint32_t)lanes[i]);
         store32(out + 4, (uint32_t)(lanes[i] >> 32));
     }

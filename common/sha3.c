@@ -2,6 +2,7 @@
 #include "sha3.h"
 #include "compiler.h"
 #include "keccak.h"
+#include "wipe.h"
 #include <string.h>
 
 CBM4_STATIC_ASSERT(sizeof(sponge) == 208, sponge_has_its_documented_size);
@@ -33,13 +34,13 @@ static void add_bytes(sponge *state, size_t position, const uint8_t *in, size_t 
 {
     uint8_t lane[KECCAK_LANE_BYTES] = {0};
     memcpy(lane + position % KECCAK_LANE_BYTES, in, length);
-    keccak_add_lanes(state->lanes + position / KECCAK_LANE_BYTES, lane, 1);
+    keccak_add_lanes(state->lanes, position / KECCAK_LANE_BYTES, lane, 1);
 }
 
 void sponge_init(sponge *state, unsigned rate)
 {
     PROFILE_BEGIN();
-    memset(state, 0, sizeof *state);
+    wipe(state, sizeof *state);
     state->rate = rate;
     PROFILE_END();
 }
@@ -52,7 +53,7 @@ void sponge_absorb(sponge *state, const uint8_t *in, size_t length)
         if (step < KECCAK_LANE_BYTES) {
             add_bytes(state, state->position, in, step);
         } else {
-            keccak_add_lanes(state->lanes + state->position / KECCAK_LANE_BYTES, in,
+            keccak_add_lanes(state->lanes, state->position / KECCAK_LANE_BYTES, in,
                              step / KECCAK_LANE_BYTES);
         }
         in += step;
@@ -84,14 +85,14 @@ void sponge_squeeze(sponge *state, uint8_t *out, size_t length)
             keccak_permute(state->lanes);
             state->position = 0;
         }
-        const uint64_t *lanes = state->lanes + state->position / KECCAK_LANE_BYTES;
+        size_t first = state->position / KECCAK_LANE_BYTES;
         size_t step = next_step(state, length);
         if (step < KECCAK_LANE_BYTES) {
             uint8_t lane[KECCAK_LANE_BYTES];
-            keccak_read_lanes(lanes, lane, 1);
+            keccak_read_lanes(state->lanes, first, lane, 1);
             memcpy(out, lane + state->position % KECCAK_LANE_BYTES, step);
         } else {
-            keccak_read_lanes(lanes, out, step / KECCAK_LANE_BYTES);
+            keccak_read_lanes(state->lanes, first, out, step / KECCAK_LANE_BYTES);
         }
         out += step;
         length -= step;

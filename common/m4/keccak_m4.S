@@ -1,0 +1,136 @@
+/* Keccak-f[1600]: contracts in keccak.h, portable twins in keccak_portable.c.
+ *
+ * A lane is two words, its even bits and then its odd bits, so that a 64-bit rotation is two
+ * 32-bit ones. Each word is stored rotated left by its own constant lag (keccak_rounds.inc). */
+#include "asm.inc"
+#include "keccak_rounds.inc"
+
+/* keccak_permute
+ * In:     r0 lanes
+ * Work:   r1-r12, lr
+ * Stack:  36 + KECCAK_FRAME_BYTES: a pointer to the next round constants, the current two, a
+ *         second state and spilled words. No FPU registers.
+ * Timing: fixed. */
+function CBM4_SHARED_NAME(keccak_permute)
+    push    {r4-r11, lr}
+    sub     sp, #KECCAK_FRAME_BYTES
+    adr.w   r1, .Lround_constants
+1:  ldm     r1!, {r2-r5}
+    stm     sp, {r1-r5}
+    .balign 4
+    two_rounds
+    ldr     r1, [sp]
+    adr     r2, .Lround_constants_end
+    cmp     r1, r2
+    bne     1b
+    add     sp, #KECCAK_FRAME_BYTES
+    pop     {r4-r11, pc}
+    .balign 4
+.Lround_constants:
+    round_constants
+.Lround_constants_end:
+end_function CBM4_SHARED_NAME(keccak_permute)
+
+lanes   .req r0
+lags    .req r1                     /* `first` on entry */
+bytes   .req r2
+count   .req r3
+even    .req r4                     /* the low word, while the lane is not interleaved */
+odd     .req r5
+spare   .req r6
+lag0    .req r7
+lag1    .req r12
+old0    .req r6
+old1    .req lr
+
+/* Exchanges the bits of `odd` under the mask with the bits `distance` higher in `even`. A bit's
+ * number in its lane is six binary digits; this exchanges the one that selects the word with
+ * another. Distances 16, 8, 4, 2, 1 in turn rotate the digits, which is interleaving. */
+.macro exchange distance, mask
+    eor     spare, odd, even, lsr #\distance
+    and     spare, spare, #\mask
+    eor     odd, odd, spare
+    eor     even, even, spare, lsl #\distance
+.endm
+
+.macro exchange_halves to_even, to_odd, from_even, from_odd
+    pkhbt   \to_even, \from_even, \from_odd, lsl #16
+    pkhtb   \to_odd, \from_odd, \from_even, asr #16
+.endm
+
+.macro enter_lanes table
+    push    {r4-r7, lr}
+    add     lanes, lanes, r1, lsl #3
+    adr     spare, \table
+    add     lags, spare, r1, lsl #1
+    .balign 4
+.endm
+
+.macro rotation_to_true lag
+    .byte   \lag
+.endm
+
+.macro rotation_from_true lag
+    .byte   (32 - \lag) % 32
+.endm
+
+/* keccak_add_lanes
+ * In:     r0 lanes   r1 first   r2 in   r3 count
+ * Work:   r4-r7, r12, lr
+ * Stack:  20 bytes. No FPU registers.
+ * Timing: depends on the count and on the alignment of `in`. */
+function CBM4_SHARED_NAME(keccak_add_lanes)
+    enter_lanes .Lfrom_true
+1:  ldrb    lag1, [lags, #1]
+    ldrb    lag0, [lags], #2
+    ldr     odd, [bytes, #4]
+    ldr     spare, [bytes], #8
+    exchange_halves even, odd, spare, odd
+    exchange 8, 0x00FF00FF
+    exchange 4, 0x0F0F0F0F
+    exchange 2, 0x33333333
+    exchange 1, 0x55555555
+    rors    even, lag0
+    ror     odd, odd, lag1
+    ldr     old1, [lanes, #4]
+    ldr     old0, [lanes]
+    eors    even, old0
+    eor     odd, odd, old1
+    str     odd, [lanes, #4]
+    subs    count, #1
+    str     even, [lanes], #8
+    bne     1b
+    pop     {r4-r7, pc}
+    .balign 4
+.Lfrom_true:
+    for_each_lag rotation_from_true
+end_function CBM4_SHARED_NAME(keccak_add_lanes)
+
+/* keccak_read_lanes
+ * In:     r0 lanes   r1 first   r2 out   r3 count
+ * Work:   r4-r7, r12
+ * Stack:  20 bytes. No FPU registers.
+ * Timing: depends on the count and on the alignment of `out`. */
+function CBM4_SHARED_NAME(keccak_read_lanes)
+    enter_lanes .Lto_true
+1:  ldrb    lag1, [lags, #1]
+    ldrb    lag0, [lags]
+    ldr     odd, [lanes, #4]
+    ldr     even, [lanes], #8
+    adds    lags, #2
+    rors    even, lag0
+    ror     odd, odd, lag1
+    exchange 1, 0x55555555
+    exchange 2, 0x33333333
+    exchange 4, 0x0F0F0F0F
+    exchange 8, 0x00FF00FF
+    exchange_halves spare, odd, even, odd
+    str     odd, [bytes, #4]
+    subs    count, #1
+    str     spare, [bytes], #8
+    bne     1b
+    pop     {r4-r7, pc}
+    .balign 4
+.Lto_true:
+    for_each_lag rotation_to_true
+end_function CBM4_SHARED_NAME(keccak_read_lanes)

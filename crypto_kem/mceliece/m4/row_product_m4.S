@@ -1,0 +1,4 @@
+/* Contracts in row_product.h, portable twins in row_product_portable.c. */
+#include "asm.inc"
+#include "row_block.inc"
+#include "row_piece.inc"
