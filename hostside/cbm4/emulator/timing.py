@@ -1,15 +1,13 @@
-"""The cycle model and trace hashes of timing.c, attached to a Unicorn engine."""
+"""The cycle model and trace hashes of model/, attached to a Unicorn engine."""
 
 import ctypes
+import weakref
 from functools import cache
-from pathlib import Path
 
 import unicorn
 from unicorn import arm_const as arm
 
-from cbm4 import toolchain
-
-_HERE = Path(__file__).parent
+from cbm4.emulator import native
 
 
 class Counters(ctypes.Structure):
@@ -34,6 +32,8 @@ class Meter:
 
     def __init__(self, cpu: unicorn.Uc, at_168: bool = False, trace: bool = False) -> None:
         self._meter = _model().meter_attach(cpu._uch, 5 if at_168 else 0, trace)
+        self._cpu = cpu
+        weakref.finalize(cpu, _model().meter_free, self._meter)
 
     @property
     def counters(self) -> Counters:
@@ -49,15 +49,7 @@ class Meter:
 
 @cache
 def _model() -> ctypes.CDLL:
-    package = Path(unicorn.__file__).parent
-    library = toolchain.build(
-        "timing.so",
-        {"timing.c": (_HERE / "timing.c").read_bytes()},
-        toolchain.host_compiler(),
-        ["-O2", "-shared", "-fPIC", f"-I{package / 'include'}", "timing.c",
-         str(package / "lib/libunicorn.so.2"), f"-Wl,-rpath,{package / 'lib'}"],
-    )  # fmt: skip
-    model = ctypes.CDLL(str(library))
+    model = native.load("model")
     model.meter_attach.restype = ctypes.POINTER(Counters)
     model.meter_spent.restype = ctypes.c_uint64
     return model

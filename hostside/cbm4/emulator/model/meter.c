@@ -1,0 +1,169 @@
+/* Counts cycles and hashes traces on a bare core. timing.py is the only caller. */
+#include "accelerator.h"
+#include "thumb.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define FLASH_BASE 0x08000000U
+#define FLASH_BYTES 0x00400000U
+#define RAM_FIRST 0x10000000U
+#define RAM_LAST 0x2FFFFFFFU
+#define HALFWORDS (CODE_BYTES / 2)
+
+/* Mirrored by timing.Counters. */
+struct counters {
+    uint64_t cycles, cycles_168, instructions, divides, flow_hash, flash_hash, ram_hash;
+    uint64_t misaligned_pc; /* an instruction on which silicon takes an alignment fault, or 0 */
+};
+
+struct meter {
+    struct counters counters;
+    struct pipeline pipeline;
+    struct block *running;
+    struct accelerator art;
+    struct block *blocks[HALFWORDS];
+};
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *user)
+{
+    struct meter *meter = user;
+    struct counters *n = &meter->counters;
+    struct block *block = block_at(&meter->blocks[(address - FLASH_BASE) / 2], uc, address, size);
+    unsigned refill = pipeline_enter(&meter->pipeline, block, address);
+    meter->running = block;
+    block->spent += block->cycles + refill;
+    n->cycles += block->cycles + refill;
+    n->instructions += block->instructions;
+    n->divides += block->divides;
+    n->flow_hash = mix(n->flow_hash, address);
+    if (meter->art.wait_states) {
+        n->cycles_168 = accelerator_run(&meter->art, n->cycles_168 + refill, block, address);
+    }
+}
+
+static void on_access(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
+                      void *user)
+{
+    (void)type;
+    (void)value;
+    struct meter *meter = user;
+    struct counters *n = &meter->counters;
+    struct access access = pipeline_access(uc, address, size);
+    uint64_t *hash = address < RAM_FIRST ? &n->flash_hash : &n->ram_hash;
+    *hash = mix(*hash, (uint64_t)access.pc << 32 | address);
+    n->cycles += access.extra_cycles;
+    meter->running->spent += access.extra_cycles;
+    if (access.faults) {
+        n->misaligned_pc = access.pc;
+    }
+    if (meter->art.wait_states) {
+        n->cycles_168 += access.extra_cycles;
+        n->cycles_168 += address < RAM_FIRST ? accelerator_read(&meter->art, address) : 0;
+    }
+}
+
+/* A division takes 2 to 12 cycles by its operands, so they count as control flow. */
+static void on_divide(uc_engine *uc, uint64_t address, uint32_t size, void *user)
+{
+    (void)size;
+    struct meter *meter = user;
+    uint16_t code[2] = {0};
+    uc_mem_read(uc, address, code, sizeof code);
+    for (int i = 0; i < 2; i++) {
+        int number = code[i] & 15;
+        uint32_t value = 0;
+        uc_reg_read(uc, number == 14 ? UC_ARM_REG_LR : UC_ARM_REG_R0 + number, &value);
+        meter->counters.flow_hash = mix(meter->counters.flow_hash, value);
+    }
+}
+
+static void hook_divides(uc_engine *uc, struct meter *meter)
+{
+    uint16_t *code = malloc(CODE_BYTES);
+    if (!code || uc_mem_read(uc, FLASH_BASE, code, CODE_BYTES) != UC_ERR_OK) {
+        abort();
+    }
+    for (uint32_t i = 0; i + 1 < HALFWORDS; i++) {
+        if (thumb_is_division(&code[i])) {
+            uc_hook hook = 0;
+            uint32_t at = FLASH_BASE + 2 * i;
+            uc_hook_add(uc, &hook, UC_HOOK_CODE, on_divide, meter, at, at);
+        }
+    }
+    free(code);
+}
+
+/* Unicorn takes its slow path for every store to a page that its MMU calls executable, whatever
+ * the page was mapped as. */
+static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_entry *entry,
+                         void *user)
+{
+    (void)uc;
+    (void)user;
+    entry->paddr = page;
+    entry->perms = UC_PROT_READ | UC_PROT_WRITE;
+    if (page < RAM_FIRST || type == UC_MEM_FETCH) {
+        entry->perms = UC_PROT_ALL;
+    }
+    return true;
+}
+
+void meter_reset(struct meter *meter)
+{
+    memset(&meter->counters, 0, sizeof meter->counters);
+    memset(&meter->pipeline, 0, sizeof meter->pipeline);
+    accelerator_reset_instructions(&meter->art);
+    accelerator_reset_data(&meter->art);
+    for (size_t i = 0; i < HALFWORDS; i++) {
+        if (meter->blocks[i]) {
+            meter->blocks[i]->spent = 0;
+        }
+    }
+}
+
+struct meter *meter_attach(uc_engine *uc, unsigned wait_states, bool trace)
+{
+    struct meter *meter = calloc(1, sizeof *meter);
+    uc_hook hook = 0;
+    if (!meter) {
+        abort();
+    }
+    meter->art.wait_states = wait_states;
+    meter->art.prefetch = meter->art.instruction_cache = meter->art.data_cache = true;
+    meter_reset(meter);
+    uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL);
+    uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, on_translate, NULL, 1, 0);
+    uc_hook_add(uc, &hook, UC_HOOK_BLOCK, on_block, meter, FLASH_BASE, FLASH_BASE + CODE_BYTES - 1);
+    if (wait_states || trace) {
+        uc_hook_add(uc, &hook, UC_HOOK_MEM_READ, on_access, meter, FLASH_BASE,
+                    FLASH_BASE + FLASH_BYTES - 1);
+    }
+    if (trace) {
+        hook_divides(uc, meter);
+        uc_hook_add(uc, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, meter, RAM_FIRST,
+                    RAM_LAST);
+    }
+    return meter;
+}
+
+/* Only once the engine will run no more. */
+void meter_free(struct meter *meter)
+{
+    blocks_forget(meter->blocks, HALFWORDS);
+    free(meter);
+}
+
+uint64_t meter_spent(const struct meter *meter, uint32_t address, uint32_t size)
+{
+    uint64_t total = 0;
+    for (uint32_t at = address - FLASH_BASE; at < address - FLASH_BASE + size; at += 2) {
+        total += meter->blocks[at / 2] ? meter->blocks[at / 2]->spent : 0;
+    }
+    return total;
+}

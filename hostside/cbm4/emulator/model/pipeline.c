@@ -1,0 +1,83 @@
+#include "pipeline.h"
+#include "thumb.h"
+#include <stdlib.h>
+
+#define MAX_BLOCK_BYTES 8192
+#define BRANCH_TO_SELF 0xE7FE
+
+static unsigned cost(const struct instruction *i, const struct instruction *before, bool straddles)
+{
+    bool pipelined = before->kind == LOAD && !(before->loaded & i->address);
+    unsigned interlock = (before->computed & i->address) != 0; /* no forwarding to addresses */
+    switch (i->kind) {
+    case LOAD:
+        return interlock + 2 - pipelined + i->literal + (before->kind == STORE_IMMEDIATE);
+    case STORE_REGISTER:
+        return interlock + 2 - pipelined + straddles;
+    case STORE_IMMEDIATE:
+        return interlock + 1 + straddles;
+    case IF_THEN:
+        return before->size == 2 && before->kind == ALU ? 0 : 1;
+    default:
+        return interlock + i->cycles;
+    }
+}
+
+void block_analyse(struct block **slot, uc_engine *uc, uint32_t source, uint32_t size)
+{
+    uint16_t code[MAX_BLOCK_BYTES / 2 + 1] = {0};
+    struct block *block = calloc(1, sizeof *block + sizeof(uint16_t) * (size / LINE_BYTES + 2));
+    if (!block || size > MAX_BLOCK_BYTES || uc_mem_read(uc, source, code, size) != UC_ERR_OK) {
+        abort();
+    }
+    block->size = size;
+    block->straddles = (source & 2) && thumb_is_wide(code[0]);
+    block->traits = code[0] == BRANCH_TO_SELF ? BLOCK_SPINS : 0;
+
+    struct instruction before = {.kind = MULTIPLE};
+    unsigned straddling_run = 0;
+    for (uint32_t at = 0; at < size; at += before.size) {
+        struct instruction i = thumb_decode(&code[at / 2]);
+        bool straddles = i.size == 4 && ((source + at) & 2);
+        straddling_run = straddles ? straddling_run + 1 : 0;
+        unsigned cycles = cost(&i, &before, straddles) + (straddling_run == 3);
+        block->cycles += cycles;
+        block->line_cycles[(source % LINE_BYTES + at + i.size - 1) / LINE_BYTES] += cycles;
+        block->instructions++;
+        block->divides += i.kind == DIVIDE;
+        if (i.fpu && !(block->traits & BLOCK_USES_FPU)) {
+            block->traits |= BLOCK_USES_FPU;
+            block->first_fpu = at;
+        }
+        before = i;
+    }
+    block->indirect_exit = before.indirect;
+    block->spent = *slot ? (*slot)->spent : 0;
+    free(*slot);
+    *slot = block;
+}
+
+void blocks_forget(struct block **table, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (table[i]) {
+            free(table[i]);
+            table[i] = NULL;
+        }
+    }
+}
+
+struct access pipeline_access(uc_engine *uc, uint32_t address, int size)
+{
+    const uint32_t thumb_only = 1U << 24;
+    struct access access = {0};
+    uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+    uc_reg_read(uc, UC_ARM_REG_PC, &access.pc);
+    if (address & (size - 1) & 3) {
+        uint16_t code[2] = {0};
+        uc_mem_read(uc, access.pc, code, sizeof code);
+        access.extra_cycles = size == 4 && (address & 1) ? 2 : 1;
+        access.faults = thumb_decode(code).kind == MULTIPLE;
+    }
+    return access;
+}
