@@ -16,8 +16,9 @@
 
 /* ---- Memory ---- */
 
-/* Static variables are in the 128 KB of SRAM. This attribute puts one in the 64 KB of CCM, where
- * it is not initialised. The stack takes the larger of the two remainders. */
+/* Static variables are in the 128 KB of SRAM. These attributes put a large one there or in the
+ * 64 KB of CCM, and leave it uninitialised. The stack takes the larger of the two remainders. */
+#define HAL_SRAM __attribute__((section(".sram"), aligned(8)))
 #define HAL_CCM __attribute__((section(".ccm"), aligned(8)))
 
 /* ---- Clock ---- */

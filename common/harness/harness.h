@@ -37,7 +37,7 @@
 /* For an image's own large static buffers, such as sk and ct: puts them where this set leaves
  * room, which is 24 KB or more. They are not initialised. */
 #if HARNESS_SCRATCH_IN_RAM
-#define HARNESS_BUFFER __attribute__((aligned(8)))
+#define HARNESS_BUFFER HAL_SRAM
 #else
 #define HARNESS_BUFFER HAL_CCM
 #endif
@@ -94,6 +94,7 @@ typedef struct {
      * free blocks of the key store and commits nothing. If not kept, the key streams from key
      * generation into encapsulation, which saves those erases. */
     bool keep_pk;
+    uint8_t *pk_buffer; /* for HARNESS_PK_IN_RAM; null for the harness's own */
     /* Out. */
     const uint8_t *pk; /* the kept key, or null; valid until the next key pair or stream */
     harness_cost keypair, enc;

@@ -1,6 +1,7 @@
 """Builds the images that run on a board: a vendored KEM, the HAL, the key store and the harness."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
 from cbm4 import toolchain, vendor
-from cbm4.catalog import KemSet
+from cbm4.catalog import DEFAULT_IMPLEMENTATION, KemSet
 from cbm4.errors import InputError
 from cbm4.paths import SOURCES
 
@@ -23,9 +24,10 @@ DEFAULT_BAUD = 38400
 _COMMON = SOURCES / "common"
 _HAL = _COMMON / "hal"
 _HARNESS = _COMMON / "harness"
+_MAIN_FILES = {"hashing": "speed.c"}
 _APB1_HZ = (12_000_000, 42_000_000)
 _SPONGE = "kem/sha3.c"
-"""The `hashing` image compiles this inside a file of its own, which times it."""
+"""The one source of a KEM that a `hashing` image compiles differently."""
 
 
 def _opencm3_from_environment() -> Path | None:
@@ -100,29 +102,28 @@ def build_image(kem: KemSet, impl: str, kind: str, options: Options | None = Non
         main = _folder(_HARNESS / "command", "harness/command")
     else:
         main = _folder(_HARNESS / "images", "harness/images", "*.h")
-        for name in ("report.c", f"{kind}.c"):
-            main |= _folder(_HARNESS / "images", "harness/images", name)
-    files = _folder(_HARNESS, "harness") | main
-    return build_program(kem, impl, files, options, timed_hashing=kind == "hashing")
+        main |= _folder(_HARNESS / "images", "harness/images", "report.c")
+        main |= _folder(_HARNESS / "images", "harness/images", _MAIN_FILES.get(kind, f"{kind}.c"))
+    return build_program(main, options, kem, impl, ["-DPROFILE_HASHING"] * (kind == "hashing"))
 
 
 def build_program(
-    kem: KemSet | None,
-    impl: str,
     program: toolchain.Files,
     options: Options | None = None,
-    timed_hashing: bool = False,
+    kem: KemSet | None = None,
+    impl: str = DEFAULT_IMPLEMENTATION,
+    flags: Sequence[str] = (),
 ) -> Image:
-    """Links any sources that have a `main` with the HAL and, given a set, its KEM and key store."""
+    """Links sources that have a `main` with the HAL; given a set, with all that an image has."""
     options = options or Options()
     files: dict[str, str | bytes] = {**_board_files(options), **program}
     if kem:
-        files |= _folder(_COMMON / "keystore", "keystore")
+        files |= _folder(_COMMON / "keystore", "keystore") | _folder(_HARNESS, "harness")
     inputs = toolchain.sources_in(files)
     if kem:
         library, library_inputs = _library(kem, impl, options)
         files |= library
-        inputs += [name for name in library_inputs if not (timed_hashing and name == _SPONGE)]
+        inputs += library_inputs
     else:
         files["kem/cbm4.h"] = (_COMMON / "cbm4.h").read_bytes()
     back_end_files, back_end_arguments = _opencm3(options)
@@ -130,7 +131,7 @@ def build_program(
         "image.elf",
         files | back_end_files,
         toolchain.ARM_GCC,
-        [*_compiler_flags(options), *_image_macros(options), "-Iharness", "-Ikeystore",
+        [*_compiler_flags(options), *_image_macros(options), *flags, "-Iharness", "-Ikeystore",
          "-nostartfiles", "--specs=nano.specs", "-Wl,--gc-sections", "-Lldscripts",
          f"-T{options.platform}.ld", *inputs, *back_end_arguments],
     )  # fmt: skip
@@ -180,10 +181,7 @@ def _library(kem: KemSet, impl: str, options: Options) -> tuple[dict[str, str | 
 
 def _board_files(options: Options) -> dict[str, bytes]:
     files = _folder(_HAL, "hal") | _folder(SOURCES / "ldscripts", "ldscripts")
-    if options.platform == MPS2:
-        return files | _folder(_HAL / "mps2", "hal")
-    back_end = "opencm3" if options.opencm3_dir else "registers"
-    return files | _folder(_HAL / "stm32f4", "hal") | _folder(_HAL / "stm32f4" / back_end, "hal")
+    return files | _folder(_HAL / ("mps2" if options.platform == MPS2 else "stm32f4"), "hal")
 
 
 def _opencm3(options: Options) -> tuple[dict[str, bytes], list[str]]:
@@ -198,7 +196,7 @@ def _opencm3(options: Options) -> tuple[dict[str, bytes], list[str]]:
         raise InputError(
             f"OPENCM3_DIR must name a libopencm3 built for stm32/f4: {archive}: {error.strerror}"
         ) from error
-    return files, ["-DSTM32F4", "-isystem", str(root / "include"), archive.name]
+    return files, ["-DHAL_OPENCM3", "-DSTM32F4", "-isystem", str(root / "include"), archive.name]
 
 
 def _compiler_flags(options: Options) -> list[str]:

@@ -1,0 +1,29 @@
+/* Between the code that all platforms share and each platform. A platform implements these and
+ * the clock, baud rate, random, flash and watchdog functions of hal.h. */
+#ifndef CBM4_PLATFORM_H
+#define CBM4_PLATFORM_H
+
+#include "hal.h"
+
+/* Waits for room. */
+void platform_send(uint8_t byte);
+
+/* Takes a byte if one has come. */
+bool platform_receive(uint8_t *byte);
+
+/* Does nothing more, for good. */
+__attribute__((noreturn)) void platform_stop(void);
+
+/* ---- From the shared code ---- */
+
+/* Prints "ERROR fault: <cause>" and "#", and halts. */
+__attribute__((noreturn)) void fault_stop(const char *cause);
+
+/* The handler of every exception but reset and SysTick. */
+void fault_entry(void);
+
+/* From the linker script. */
+extern uint32_t hal_stack_bottom[], hal_stack_top[];
+extern uint8_t hal_store_start[];
+
+#endif

@@ -1,0 +1,97 @@
+/* The set-up, and the operations that every set runs in the same way. */
+#include "meter.h"
+#include "shared.h"
+
+#if HARNESS_SCRATCH_IN_RAM
+HAL_CCM any_workspace harness_workspace;
+#else
+HAL_SRAM any_workspace harness_workspace;
+#endif
+
+static cbm4_env chosen;
+
+static int draw(void *context, uint8_t *out, size_t length)
+{
+    (void)context;
+    return chosen.random ? chosen.random(chosen.context, out, length) : hal_random(out, length);
+}
+
+static int progress(void *context, cbm4_event event)
+{
+    (void)context;
+    meter_pause pause;
+    meter_suspend(&pause);
+    int cancel = chosen.progress ? chosen.progress(chosen.context, event) : 0;
+    hal_watchdog_feed();
+    meter_resume(&pause);
+    return cancel;
+}
+
+const cbm4_env harness_env = {draw, progress, NULL};
+
+void harness_set_env(const cbm4_env *env)
+{
+    chosen = env ? *env : (cbm4_env){NULL, NULL, NULL};
+}
+
+void harness_setup(enum clock_mode clock)
+{
+#ifdef HARNESS_CLOCK
+    clock = HARNESS_CLOCK;
+#endif
+    hal_setup(clock);
+#ifdef HARNESS_WATCHDOG_MS
+    /* Starting over would wear the flash in a loop, and hide the reset from the reader. */
+    if (hal_watchdog_caused_reset()) {
+        hal_send_str("\nERROR the watchdog reset the board\n\n#");
+        hal_halt();
+    }
+    if (hal_watchdog_start(HARNESS_WATCHDOG_MS) != 0) {
+        hal_send_str("ERROR the watchdog does not start\n\n#");
+        hal_halt();
+    }
+#endif
+}
+
+const char *harness_status_text(int status)
+{
+    static const char *const texts[] = {
+        [-CBM4_OK] = "no error",
+        [-CBM4_ERROR_PADDING] = "a padding bit is set",
+        [-CBM4_ERROR_RANDOM] = "the random source failed",
+        [-CBM4_ERROR_CANCELLED] = "cancelled",
+        [-CBM4_ERROR_LENGTH] = "wrong length",
+        [-CBM4_ERROR_STORAGE] = "the flash failed",
+        [-CBM4_ERROR_SINK] = "the public key could not be passed on",
+        [-CBM4_ERROR_KEY] = "not a key of this set",
+        [-CBM4_ERROR_NO_ROOM] = "no room in flash; erase a stored key",
+        [-CBM4_ERROR_NO_KEY] = "no such key",
+        [-CBM4_ERROR_STATE] = "no stream is open",
+    };
+    size_t index = -(size_t)status;
+    return index < sizeof texts / sizeof *texts ? texts[index] : "unknown error";
+}
+
+int harness_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk, harness_cost *cost)
+{
+    harness_cost spare;
+    meter_span span;
+    cost = meter_open_account(cost, &spare, sizeof harness_workspace.enc);
+    hal_watchdog_feed();
+    meter_begin(&span);
+    int status = CBM4_NAME(enc)(ct, ss, pk, &harness_workspace.enc, &harness_env);
+    meter_end(&span, cost);
+    return status;
+}
+
+int harness_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, harness_cost *cost)
+{
+    harness_cost spare;
+    meter_span span;
+    cost = meter_open_account(cost, &spare, sizeof harness_workspace.dec);
+    hal_watchdog_feed();
+    meter_begin(&span);
+    int status = CBM4_NAME(dec)(ss, ct, sk, &harness_workspace.dec, &harness_env);
+    meter_end(&span, cost);
+    return status;
+}
