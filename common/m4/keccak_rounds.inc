@@ -38,8 +38,8 @@
     .endr
 .endm
 
-/* r0 is the state; the two round constants are at sp + 4. Changes all other
- * registers, and begins on a word boundary. */
+/* r0 is the state; the two round constants are at sp + 4. Changes all
+ * other registers, and begins on a word boundary. */
 .macro two_rounds
     ldr.n   r1, [r0, #8]
     ldr.n   r2, [r0, #48]

@@ -5,7 +5,6 @@
 #include "fixed_weight.h"
 #include "hash.h"
 #include "kem.h"
-#include "row_product.h"
 
 /* The bits between the first mt of the error and the word at which the others begin. */
 #define GAP (32 * MCE_SYNDROME_WORDS - MCE_PK_ROWS)
@@ -13,30 +12,51 @@
 
 /* The bits of a string's last byte that lie beyond its length. */
 #define PADDING_MASK(bits) ((0xFFU << (((bits) + 7) % 8 + 1)) & 0xFFU)
+#define ROW_PADDING PADDING_MASK(MCE_PK_COLUMNS)
+#define COLUMN_PADDING PADDING_MASK(MCE_PK_ROWS)
 
 CBM4_STATIC_ASSERT(sizeof(encapsulation) <= MCE_STREAM_BYTES, the_state_fits_its_stated_size);
 
-#if GAP != 0
-static void open_gap(uint32_t *error)
+/* Both move a string of bits by 1 to 31 places, filling with zeros. */
+CBM4_NOINLINE static void shift_up(uint32_t *word, const uint32_t *end, unsigned places)
 {
-    for (size_t i = MCE_SPLIT_ERROR_WORDS - 1; i > LAST_SYNDROME_WORD; i--) {
-        uint32_t upper = i < FIXED_WEIGHT_ERROR_WORDS ? error[i] : 0;
-        error[i] = upper << GAP | error[i - 1] >> (32 - GAP);
+    for (uint32_t carry = 0; word != end; word++) {
+        uint32_t bits = *word;
+        *word = bits << places | carry;
+        carry = bits >> (32 - places);
     }
-    error[LAST_SYNDROME_WORD] &= 0xFFFFFFFFU >> GAP;
 }
 
-static void close_gap(uint32_t *error)
+CBM4_NOINLINE static void shift_down(const uint32_t *word, uint32_t *end, unsigned places)
 {
-    for (size_t i = LAST_SYNDROME_WORD + 1; i < MCE_SPLIT_ERROR_WORDS; i++) {
-        error[i - 1] |= error[i] << (32 - GAP);
-        error[i] >>= GAP;
+    for (uint32_t carry = 0; word != end;) {
+        uint32_t bits = *--end;
+        *end = bits >> places | carry;
+        carry = bits << (32 - places);
     }
 }
-#else
-#define open_gap(error) (void)0
-#define close_gap(error) (void)0
-#endif
+
+CBM4_INLINE void open_gap(uint32_t *error)
+{
+    for (size_t i = FIXED_WEIGHT_ERROR_WORDS; i < MCE_SPLIT_ERROR_WORDS; i++) {
+        error[i] = 0;
+    }
+    if (GAP != 0) {
+        uint32_t head = error[LAST_SYNDROME_WORD] & 0xFFFFFFFFU >> GAP;
+        shift_up(error + LAST_SYNDROME_WORD, error + MCE_SPLIT_ERROR_WORDS, GAP);
+        error[LAST_SYNDROME_WORD] = head;
+    }
+}
+
+CBM4_INLINE void close_gap(uint32_t *error)
+{
+    if (GAP != 0) {
+        uint32_t head = error[LAST_SYNDROME_WORD];
+        error[LAST_SYNDROME_WORD] = 0;
+        shift_down(error + LAST_SYNDROME_WORD, error + MCE_SPLIT_ERROR_WORDS, GAP);
+        error[LAST_SYNDROME_WORD] |= head;
+    }
+}
 
 CBM4_INLINE const uint8_t *error_tail(const encapsulation *state)
 {
@@ -61,22 +81,38 @@ int encaps_begin(encapsulation *state, const cbm4_env *env)
     return CBM4_OK;
 }
 
-/* Adds 32 whole rows, and returns the OR of their last bytes. */
-CBM4_INLINE uint32_t add_block(const uint8_t *rows, const uint8_t *error, uint32_t *syndrome)
+/* Adds whole blocks to the syndrome words at `sums`, and returns the OR of the last bytes of their
+ * rows. For a long run of rows it pays to give the error their alignment first. */
+CBM4_NOINLINE static uint32_t add_blocks(encapsulation *state, const uint8_t *rows, size_t length,
+                                         uint32_t *sums)
 {
-    uint32_t last_bytes = 0;
+    uint32_t *tail = state->error + MCE_SYNDROME_WORDS;
+    uint32_t *tail_end = state->error + MCE_SPLIT_ERROR_WORDS;
     for (uint32_t first = 0; first < MCE_ROW_PERIOD; first++) {
-        add_row_block(rows, error, syndrome, first);
+        unsigned skew = 0;
+        if (CBM4_LITTLE_ENDIAN && length >= ENCAPS_LONG_CHUNK_BYTES) {
+            skew = (unsigned)((uintptr_t)(rows + (size_t)first * MCE_PK_ROW_BYTES) % 4);
+        }
+        if (skew != 0) {
+            shift_up(tail, tail_end, 8 * skew);
+        }
+        uint32_t *word = sums;
+        for (size_t at = 0; at < length; at += ROW_BLOCK_BYTES) {
+            add_row_block(rows + at, error_tail(state) + skew, word++, first);
+        }
+        if (skew != 0) {
+            shift_down(tail, tail_end, 8 * skew);
+        }
     }
-    for (size_t row = 1; PADDING_MASK(MCE_PK_COLUMNS) && row <= ROW_BLOCK_ROWS; row++) {
-        last_bytes |= rows[row * MCE_PK_ROW_BYTES - 1];
+    uint32_t last_bytes = 0;
+    for (size_t at = MCE_PK_ROW_BYTES - 1; ROW_PADDING && at < length; at += MCE_PK_ROW_BYTES) {
+        last_bytes |= rows[at];
     }
     return last_bytes;
 }
 
 int encaps_add_rows(encapsulation *state, const uint8_t *chunk, size_t length)
 {
-    const size_t block_bytes = (size_t)ROW_BLOCK_ROWS * MCE_PK_ROW_BYTES;
     uint32_t *syndrome = state->stage.sums.syndrome;
     uint32_t row = state->line;
     size_t offset = state->offset;
@@ -86,10 +122,12 @@ int encaps_add_rows(encapsulation *state, const uint8_t *chunk, size_t length)
     }
     while (length >= MCE_PK_ROW_BYTES - offset) {
         size_t step = MCE_PK_ROW_BYTES - offset;
-        if (length >= block_bytes && offset == 0 && row % ROW_BLOCK_ROWS == 0) {
-            step = block_bytes;
-            last_bytes |= add_block(chunk, error_tail(state), syndrome + row / 32);
-            row += ROW_BLOCK_ROWS;
+        if (length >= ROW_BLOCK_BYTES && offset == 0 && row % ROW_BLOCK_ROWS == 0) {
+            uint32_t *sums = syndrome + row / 32;
+            for (step = 0; length - step >= ROW_BLOCK_BYTES; step += ROW_BLOCK_BYTES) {
+                row += ROW_BLOCK_ROWS;
+            }
+            last_bytes |= add_blocks(state, chunk, step, sums);
         } else {
             add_row_piece(chunk, error_tail(state) + offset, step, syndrome, row);
             last_bytes |= chunk[step - 1];
@@ -104,7 +142,7 @@ int encaps_add_rows(encapsulation *state, const uint8_t *chunk, size_t length)
     }
     state->line = row;
     state->offset = (uint32_t)(offset + length);
-    return last_bytes & PADDING_MASK(MCE_PK_COLUMNS) ? CBM4_ERROR_PADDING : CBM4_OK;
+    return last_bytes & ROW_PADDING ? CBM4_ERROR_PADDING : CBM4_OK;
 }
 
 /* Adds bytes `at` to `end` - 1 of a column, under a mask. */
@@ -138,7 +176,7 @@ int encaps_add_columns(encapsulation *state, const uint8_t *chunk, size_t length
         length -= step;
         state->offset = (uint32_t)(at + step);
         if (state->offset == MCE_SYNDROME_BYTES) {
-            if (chunk[-1] & PADDING_MASK(MCE_PK_ROWS)) {
+            if (chunk[-1] & COLUMN_PADDING) {
                 return CBM4_ERROR_PADDING;
             }
             state->line++;

@@ -5,10 +5,20 @@
 
 #include "cbm4.h"
 #include "compiler.h"
+#include "row_product.h"
 #include "sha3.h"
 
+/* The caller declares a stream as an array of integers, and may zero or copy it as such. */
+#if defined(__GNUC__)
+#define ENCAPS_MAY_ALIAS __attribute__((may_alias))
+#else
+#define ENCAPS_MAY_ALIAS
+#endif
+
+#define ENCAPS_LONG_CHUNK_BYTES (8 * ROW_BLOCK_BYTES)
+
 /* A line is a row or a column of the public key, by the order in which it is fed. */
-typedef struct {
+typedef struct ENCAPS_MAY_ALIAS {
     uint32_t phase; /* these two belong to stream.c */
     int32_t failure;
     uint32_t line;   /* the lines that are complete */
@@ -30,7 +40,8 @@ typedef struct {
 CBM4_NOINLINE int encaps_begin(encapsulation *state, const cbm4_env *env);
 
 /* Adds the next bytes of the key. Returns CBM4_OK, CBM4_ERROR_LENGTH or CBM4_ERROR_PADDING.
- * This step handles secrets only through row_product.h, and leaves none unless that does. */
+ * Below ENCAPS_LONG_CHUNK_BYTES, this step handles secrets only through row_product.h, and leaves
+ * none on the stack or in registers unless that does. */
 #define encaps_add_rows CBM4_NAME(encaps_add_rows)
 CBM4_NOINLINE int encaps_add_rows(encapsulation *state, const uint8_t *chunk, size_t length);
 

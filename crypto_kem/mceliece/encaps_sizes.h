@@ -13,8 +13,8 @@
 #define MCE_ROW_PERIOD (1 + 3 * (MCE_PK_ROW_BYTES % 2))
 
 #define MCE_SYNDROME_WORDS ((MCE_PK_ROWS + 31) / 32)
-/* The error vector, with room for its last k bits to begin a word. */
-#define MCE_SPLIT_ERROR_WORDS (MCE_SYNDROME_WORDS + (MCE_PK_COLUMNS + 31) / 32)
+/* The error vector, with room for its last k bits to begin at any byte of a word. */
+#define MCE_SPLIT_ERROR_WORDS (MCE_SYNDROME_WORDS + (MCE_PK_ROW_BYTES + 6) / 4)
 
 /* The `encapsulation` of encaps.h: a header, the error, and a draw or a syndrome and a sponge. */
 #define MCE_STREAM_BYTES                          \

@@ -17,11 +17,12 @@
 #endif
 
 #define ROW_BLOCK_ROWS 32
+#define ROW_BLOCK_BYTES ((size_t)ROW_BLOCK_ROWS * MCE_PK_ROW_BYTES)
 
 /* For i = first, first + MCE_ROW_PERIOD, ... below 32, adds the inner product of row i and `error`
  * to bit i of *syndrome.
  *   rows   32 whole rows
- *   error  MCE_PK_ROW_BYTES
+ *   error  MCE_PK_ROW_BYTES; fastest with the alignment of row `first`
  *   first  below MCE_ROW_PERIOD */
 #define add_row_block CBM4_NAME(add_row_block)
 void add_row_block(const uint8_t *rows, const uint8_t *error, uint32_t *syndrome, uint32_t first);

@@ -1,6 +1,5 @@
 /* The public streaming calls: the steps of encaps.h, kept in order and cleaned up after. */
 #include "encaps.h"
-#include "row_product.h"
 #include "wipe.h"
 #include CBM4_PUBLIC_HEADER
 
@@ -41,24 +40,29 @@ int CBM4_NAME(enc_init)(enc_stream *stream, int order, const cbm4_env *env)
     return wipe_stack(status, WIPE_DEPTH(KEM_ENC_FRAME_BYTES));
 }
 
-int CBM4_NAME(enc_update)(enc_stream *stream, const uint8_t *chunk, size_t length)
+CBM4_NOINLINE static int end_update(enc_stream *stream, int status)
 {
-    encapsulation *state = state_of(stream);
-    int status;
-    if (state->phase == PHASE_ROWS) {
-        status = encaps_add_rows(state, chunk, length);
-        if (status == CBM4_OK && !ROW_PRODUCT_LEAVES_SECRETS) {
-            return CBM4_OK;
-        }
-    } else if (state->phase == PHASE_COLUMNS) {
-        status = encaps_add_columns(state, chunk, length);
-    } else {
-        return closed_status(state);
-    }
     if (status != CBM4_OK) {
         fail(stream, status);
     }
     return wipe_stack(status, WIPE_DEPTH(MCE_FEED_FRAME_BYTES));
+}
+
+int CBM4_NAME(enc_update)(enc_stream *stream, const uint8_t *chunk, size_t length)
+{
+    encapsulation *state = state_of(stream);
+    if (state->phase == PHASE_ROWS) {
+        if (ROW_PRODUCT_LEAVES_SECRETS || length >= ENCAPS_LONG_CHUNK_BYTES) {
+            return end_update(stream, encaps_add_rows(state, chunk, length));
+        }
+        /* Short chunks come by the thousand, and leave nothing to wipe. */
+        int status = encaps_add_rows(state, chunk, length);
+        return status == CBM4_OK ? CBM4_OK : end_update(stream, status);
+    }
+    if (state->phase == PHASE_COLUMNS) {
+        return end_update(stream, encaps_add_columns(state, chunk, length));
+    }
+    return closed_status(state);
 }
 
 int CBM4_NAME(enc_final)(enc_stream *stream, uint8_t *ct, uint8_t *ss)

@@ -6,7 +6,19 @@ import struct
 
 from cbm4.catalog import find_set
 
-SIZES = [f"mceliece{size}" for size in (348864, 460896, 6688128, 6960119, 8192128)]
+SETS = [f"mceliece{set_}" for set_ in ("348864f", "460896f", "6688128f", "6960119pcf", "8192128f")]
+"""One of each size."""
+PADDING, RANDOM, CANCELLED, LENGTH, STATE = -1, -2, -3, -4, -10
+MAX_DRAWS = 256
+
+
+def environment(cpu, progress=False):
+    """A cbm4_env that draws from the call's `random`.
+
+    With `progress`, that also answers the progress callback, which looks like a draw of no bytes.
+    """
+    source = next(at for name, at in cpu.symbols.items() if name.endswith("_nist_random"))
+    return struct.pack("<3I", source, cpu.symbols["randombytes"] * progress, 0)
 
 
 class Model:
