@@ -1,33 +1,51 @@
+/* Massey's algorithm without inner products. Before step k, slots k and up of `current` hold those
+ * coefficients of Lambda times the sequence, so slot k is the discrepancy, and the slots below k,
+ * which that product no longer needs, hold Lambda_1 to Lambda_k. `earlier` is the same for the
+ * correction polynomial; its slot k holds the sum of both parts. One product of a scalar and a
+ * polynomial then updates everything. */
 #include "berlekamp_massey.h"
 
 #include "ct.h"
-#include <string.h>
+
+#define VECTORS MCE_SEQUENCE_VECTORS
+
+CBM4_INLINE gf element_at(const gf32 *vector, unsigned lane)
+{
+    uint32_t element = 0;
+    for (unsigned b = 0; b < MCE_M; b++) {
+        element |= (vector->plane[b] >> lane & 1) << b;
+    }
+    return (gf)element;
+}
 
 uint32_t berlekamp_massey(gf locator[MCE_T + 1], const gf sequence[2 * MCE_T],
                           berlekamp_massey_scratch *scratch)
 {
-    gf *current = scratch->current;
-    gf *earlier = scratch->earlier;
-    memset(scratch, 0, sizeof *scratch);
-    current[0] = earlier[0] = 1;
+    recurrence_pair *pairs = scratch->pairs;
+    for (size_t i = 0; i < VECTORS; i++) {
+        gf32_pack(&pairs[i].current, sequence + i, VECTORS, 2 * MCE_T - i, scratch->rows);
+        gf32_broadcast(&pairs[i].earlier, 0);
+    }
+    /* The correction starts as x, with a discrepancy of 1: the two cancel in slot 0. */
+    recurrence_step(pairs, 0, 0xFFFFFFFF);
+    pairs[0].earlier.plane[0] ^= 1;
+    gf earlier_discrepancy = 1;
+
     uint32_t length = 0;
-    gf scale = 1;
     for (unsigned step = 0; step < 2 * MCE_T; step++) {
-        gf discrepancy = 0;
-        for (unsigned j = 0; j <= CBM4_MIN(step, MCE_T); j++) {
-            discrepancy ^= gf_mul(current[j], sequence[step - j]);
-        }
-        uint32_t grows = ct_mask_nonzero(discrepancy) & ct_mask_less(2 * length, step + 1);
-        for (unsigned j = MCE_T + 1; j-- > 0;) {
-            gf shifted = j ? earlier[j - 1] : 0;
-            earlier[j] = (gf)ct_select(grows, current[j], shifted);
-            current[j] = gf_mul(current[j], scale) ^ gf_mul(shifted, discrepancy);
-        }
-        scale = (gf)ct_select(grows, discrepancy, scale);
+        const gf discrepancy = element_at(&pairs[step % VECTORS].current, step / VECTORS);
+        const uint32_t grows = ct_mask_less(0, discrepancy) & ct_mask_less(2 * length, step + 1);
+        recurrence_step(pairs, gf_mul(discrepancy, gf_inverse(earlier_discrepancy)), grows);
+        earlier_discrepancy = (gf)ct_select(grows, discrepancy, earlier_discrepancy);
         length = ct_select(grows, step + 1 - length, length);
     }
-    for (unsigned j = 0; j <= MCE_T; j++) {
-        locator[MCE_T - j] = current[j];
+
+    locator[MCE_T] = 1;
+    for (size_t i = 0; i < VECTORS; i++) {
+        gf32_unpack(scratch->rows, &pairs[i].current);
+        for (size_t lane = 0, slot = i; slot < MCE_T; lane++, slot += VECTORS) {
+            locator[MCE_T - 1 - slot] = (gf)scratch->rows[lane];
+        }
     }
     return ct_mask_equal(length, MCE_T);
 }

@@ -2,17 +2,16 @@
 #ifndef CBM4_MCELIECE_BERLEKAMP_MASSEY_H
 #define CBM4_MCELIECE_BERLEKAMP_MASSEY_H
 
-#include "gf.h"
+#include "recurrence_step.h"
 
-/* At most 4096 bytes. */
 typedef struct {
-    gf current[MCE_T + 1];
-    gf earlier[MCE_T + 1];
+    recurrence_pair pairs[MCE_SEQUENCE_VECTORS + 1];
+    uint32_t rows[32];
 } berlekamp_massey_scratch;
 
 /* Finds the length L and the polynomial Lambda of the recurrence, and returns the mask of L == t.
- * If so, locator[i] is the coefficient of x^i in sigma(x) = sum of Lambda_j x^(t - j), at some
- * non-zero scale. Everything is secret, and so is what remains in `scratch`. */
+ * If so, locator[i] is the coefficient of x^i in sigma(x) = sum of Lambda_j x^(t - j), which is
+ * monic. `locator` may be `sequence`. Everything is secret, and so is what remains in `scratch`. */
 #define berlekamp_massey CBM4_NAME(berlekamp_massey)
 uint32_t berlekamp_massey(gf locator[MCE_T + 1], const gf sequence[2 * MCE_T],
                           berlekamp_massey_scratch *scratch);

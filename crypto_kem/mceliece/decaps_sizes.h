@@ -2,7 +2,22 @@
 #ifndef CBM4_MCELIECE_DECAPS_SIZES_H
 #define CBM4_MCELIECE_DECAPS_SIZES_H
 
-#define KEM_DEC_WORKSPACE_BYTES 16000
-#define KEM_DEC_FRAME_BYTES 400
+/* A value for each field element takes MCE_VECTORS vectors of 32; a bit each, as many words. */
+#define MCE_VECTORS (MCE_Q / 32)
+#define MCE_VECTOR_BYTES (4 * MCE_M)
+
+/* Vectors that are inverted together, and so need room for their results. */
+#define MCE_BATCH (MCE_VECTORS / 2)
+
+/* Vectors that hold 2t elements. */
+#define MCE_SEQUENCE_VECTORS ((2 * MCE_T + 31) / 32)
+
+#define KEM_DEC_WORKSPACE_BYTES \
+    ((MCE_VECTORS + MCE_BATCH) * MCE_VECTOR_BYTES + MCE_Q / 8 + 4 * MCE_T + 4 * (MCE_T % 2))
+#define KEM_DEC_FRAME_BYTES 640
+
+#define MCE_PREPARED_HEADER_BYTES 32
+#define MCE_PREPARED_BYTES \
+    (MCE_PREPARED_HEADER_BYTES + MCE_VECTORS * MCE_VECTOR_BYTES + KEM_SK_BYTES - MCE_SK_CONTROL)
 
 #endif

@@ -1,6 +1,7 @@
 #include "gf32.h"
 
 #include "ct.h"
+#include "transpose.h"
 
 void gf32_inverse(gf32 *out, const gf32 *a)
 {
@@ -12,15 +13,15 @@ void gf32_inverse(gf32 *out, const gf32 *a)
         unsigned ones = (MCE_M - 1) >> (bit + 1);
         shifted = power;
         for (unsigned i = 0; i < ones; i++) {
-            gf32_mul(&shifted, &shifted, &shifted);
+            gf32_square(&shifted, &shifted);
         }
         gf32_mul(&power, &power, &shifted);
         if ((MCE_M - 1) >> bit & 1) {
-            gf32_mul(&power, &power, &power);
+            gf32_square(&power, &power);
             gf32_mul(&power, &power, a);
         }
     }
-    gf32_mul(out, &power, &power);
+    gf32_square(out, &power);
 }
 
 void gf32_broadcast(gf32 *out, gf value)
@@ -28,4 +29,45 @@ void gf32_broadcast(gf32 *out, gf value)
     for (unsigned b = 0; b < MCE_M; b++) {
         out->plane[b] = ct_mask_bit(value, b);
     }
+}
+
+void gf32_invert_all(gf32 *out, const gf32 *values, size_t count)
+{
+    out[0] = values[0];
+    for (size_t i = 1; i < count; i++) {
+        gf32_mul(&out[i], &out[i - 1], &values[i]);
+    }
+    gf32 inverse; /* of the product of values[0] to values[i] */
+    gf32_inverse(&inverse, &out[count - 1]);
+    for (size_t i = count - 1; i > 0; i--) {
+        gf32_mul(&out[i], &out[i - 1], &inverse);
+        gf32_mul(&inverse, &inverse, &values[i]);
+    }
+    out[0] = inverse;
+}
+
+void gf32_add(gf32 *sum, const gf32 *a)
+{
+    for (unsigned b = 0; b < MCE_M; b++) {
+        sum->plane[b] ^= a->plane[b];
+    }
+}
+
+void gf32_pack(gf32 *out, const gf *elements, size_t stride, size_t count, uint32_t rows[32])
+{
+    for (size_t lane = 0, i = 0; lane < 32; lane++, i += stride) {
+        rows[lane] = i < count ? elements[i] : 0;
+    }
+    transpose32(rows, rows);
+    for (unsigned b = 0; b < MCE_M; b++) {
+        out->plane[b] = rows[b];
+    }
+}
+
+void gf32_unpack(uint32_t rows[32], const gf32 *a)
+{
+    for (unsigned b = 0; b < 32; b++) {
+        rows[b] = b < MCE_M ? a->plane[b] : 0;
+    }
+    transpose32(rows, rows);
 }
