@@ -4,14 +4,6 @@
 
 #define ROUNDS 24
 
-/* The rotations of rho, in the order in which pi visits the lanes: triangular numbers mod 64. */
-static const uint8_t rho_offsets[24] = {1,  3,  6,  10, 15, 21, 28, 36, 45, 55, 2,  14,
-                                        27, 41, 56, 8,  25, 43, 62, 18, 39, 61, 20, 44};
-
-/* The orbit of lane (1, 0) under pi, which takes (x, y) to (y, 2x + 3y). */
-static const uint8_t pi_orbit[24] = {10, 7,  11, 17, 18, 3, 5,  16, 8,  21, 24, 4,
-                                     15, 23, 19, 13, 12, 2, 20, 14, 22, 9,  6,  1};
-
 /* `count` is 1 to 63. */
 CBM4_INLINE uint64_t rotate(uint64_t lane, unsigned count)
 {
@@ -32,14 +24,42 @@ CBM4_INLINE void theta(uint64_t *lanes)
     }
 }
 
+CBM4_INLINE uint64_t displace(uint64_t *lane, uint64_t moving, unsigned rotation)
+{
+    uint64_t displaced = *lane;
+    *lane = rotate(moving, rotation);
+    return displaced;
+}
+
+/* Follows the orbit of lane (1, 0) under pi, which takes (x, y) to (y, 2x + 3y). Along it, the
+ * rotations of rho are the triangular numbers mod 64. */
 CBM4_INLINE void rho_and_pi(uint64_t *lanes)
 {
     uint64_t moving = lanes[1];
-    for (unsigned i = 0; i < sizeof pi_orbit; i++) {
-        uint64_t displaced = lanes[pi_orbit[i]];
-        lanes[pi_orbit[i]] = rotate(moving, rho_offsets[i]);
-        moving = displaced;
-    }
+    moving = displace(&lanes[10], moving, 1);
+    moving = displace(&lanes[7], moving, 3);
+    moving = displace(&lanes[11], moving, 6);
+    moving = displace(&lanes[17], moving, 10);
+    moving = displace(&lanes[18], moving, 15);
+    moving = displace(&lanes[3], moving, 21);
+    moving = displace(&lanes[5], moving, 28);
+    moving = displace(&lanes[16], moving, 36);
+    moving = displace(&lanes[8], moving, 45);
+    moving = displace(&lanes[21], moving, 55);
+    moving = displace(&lanes[24], moving, 2);
+    moving = displace(&lanes[4], moving, 14);
+    moving = displace(&lanes[15], moving, 27);
+    moving = displace(&lanes[23], moving, 41);
+    moving = displace(&lanes[19], moving, 56);
+    moving = displace(&lanes[13], moving, 8);
+    moving = displace(&lanes[12], moving, 25);
+    moving = displace(&lanes[2], moving, 43);
+    moving = displace(&lanes[20], moving, 62);
+    moving = displace(&lanes[14], moving, 18);
+    moving = displace(&lanes[22], moving, 39);
+    moving = displace(&lanes[9], moving, 61);
+    moving = displace(&lanes[6], moving, 20);
+    displace(&lanes[1], moving, 44);
 }
 
 CBM4_INLINE void chi(uint64_t *lanes)

@@ -149,16 +149,29 @@ int encaps_add_rows(encapsulation *state, const uint8_t *chunk, size_t length)
 CBM4_INLINE void add_column_piece(uint32_t *syndrome, size_t at, size_t end, const uint8_t *key,
                                   uint32_t mask)
 {
-    for (; at < end && at % 4 != 0; at++) {
-        syndrome[at / 4] ^= (*key++ & mask) << 8 * (at % 4);
-    }
-    for (uint32_t *word = syndrome + at / 4; word < syndrome + end / 4; word++) {
-        *word ^= load32(key) & mask;
-        key += 4;
-        at += 4;
-    }
-    for (; at < end; at++) {
-        syndrome[at / 4] ^= (*key++ & mask) << 8 * (at % 4);
+    while (at < end) {
+        uint32_t *word = syndrome + at / 4;
+        if (at % 4 != 0 || end - at < 4) {
+            *word ^= (*key++ & mask) << 8 * (at % 4);
+            at++;
+            continue;
+        }
+        const uint32_t *last = syndrome + end / 4;
+        at = end - end % 4;
+        /* Loads that follow each other take a cycle less. */
+        for (; last - word >= 4; word += 4, key += 16) {
+            uint32_t a = word[0] ^ (load32(key) & mask);
+            uint32_t b = word[1] ^ (load32(key + 4) & mask);
+            uint32_t c = word[2] ^ (load32(key + 8) & mask);
+            uint32_t d = word[3] ^ (load32(key + 12) & mask);
+            word[0] = a;
+            word[1] = b;
+            word[2] = c;
+            word[3] = d;
+        }
+        for (; word != last; word++, key += 4) {
+            *word ^= load32(key) & mask;
+        }
     }
 }
 

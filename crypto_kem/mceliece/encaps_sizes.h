@@ -22,13 +22,13 @@
      CBM4_MAX(2 * MCE_DRAW_SLOTS, 8 * ((MCE_SYNDROME_WORDS + 1) / 2) + 208))
 
 #define KEM_ENC_WORKSPACE_BYTES MCE_STREAM_BYTES
-#define KEM_ENC_FRAME_BYTES 504
+#define KEM_ENC_FRAME_BYTES 560
 
 /* The orders in which a stream takes the key. */
 #define MCE_ORDER_ROWS 0
 #define MCE_ORDER_COLUMNS 1
 
 /* Bounds the frames below a call that feeds a stream. */
-#define MCE_FEED_FRAME_BYTES 160
+#define MCE_FEED_FRAME_BYTES 256
 
 #endif

@@ -40,7 +40,8 @@ int CBM4_NAME(enc_init)(enc_stream *stream, int order, const cbm4_env *env)
     return wipe_stack(status, WIPE_DEPTH(KEM_ENC_FRAME_BYTES));
 }
 
-CBM4_NOINLINE static int end_update(enc_stream *stream, int status)
+/* Inline, since a frame of its own would lie above the stack that it wipes. */
+CBM4_INLINE int end_update(enc_stream *stream, int status)
 {
     if (status != CBM4_OK) {
         fail(stream, status);
