@@ -1,0 +1,74 @@
+"""The structures and functions of chip/, as ctypes sees them. chip/chip.h has their meaning."""
+
+import ctypes
+from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from functools import cache
+
+from cbm4.emulator import native
+
+SECTORS = 12
+OUTPUT_BYTES = 65536
+NO_OPERATION = 2**64 - 1
+RAN, REFUSED, POWER_CUT = range(3)
+_MESSAGE_BYTES = 256
+
+
+class Settings(ctypes.Structure):
+    _fields_ = (
+        ("cut_operation", c_uint64),
+        ("failing_operation", c_uint64),
+        ("rng_fault_from", c_uint64),
+        ("cut_time", c_double),
+        ("baud", c_uint32),
+        ("flash_fault", c_uint32),
+        ("rng_fault", c_uint32),
+        ("exact_cycles", c_bool),
+        ("check_alignment", c_bool),
+        ("worst_case", c_bool),
+        ("lossy_uart", c_bool),
+        ("no_crystal", c_bool),
+    )
+
+
+class Status(ctypes.Structure):
+    _fields_ = (
+        ("cycles", c_uint64),
+        ("flash_cycles", c_uint64),
+        ("flash_operations", c_uint64),
+        ("rng_words", c_uint64),
+        ("lost_bytes", c_uint64),
+        ("flash_seconds", c_double),
+        ("hclk", c_uint32),
+        ("resets", c_uint32),
+        ("watchdog_resets", c_uint32),
+        ("erase_counts", c_uint32 * SECTORS),
+        ("error", c_char * _MESSAGE_BYTES),
+        ("fault", c_char * _MESSAGE_BYTES),
+    )
+
+
+class Chip(ctypes.Structure):
+    """Only the start of the C structure."""
+
+    _fields_ = (("settings", Settings), ("status", Status))
+
+
+@cache
+def library() -> ctypes.CDLL:
+    loaded = native.load("model", "chip")
+    chip = ctypes.POINTER(Chip)
+    for name, result, arguments in (
+        ("chip_open", chip, [ctypes.POINTER(Settings), c_bool, c_uint64]),
+        ("chip_close", None, [chip]),
+        ("chip_restart", None, [chip, c_bool]),
+        ("chip_run", c_int, [chip, c_double, c_size_t, c_int]),
+        ("chip_send", c_bool, [chip, c_char_p, c_size_t]),
+        ("chip_receive", c_size_t, [chip, c_char_p]),
+        ("chip_load", None, [chip, c_char_p]),
+        ("bus_memory", c_void_p, [chip, c_uint32, c_uint32]),
+        ("now", c_double, [chip]),
+        ("sector_start", c_uint32, [c_uint32]),
+    ):
+        function = getattr(loaded, name)
+        function.restype, function.argtypes = result, arguments
+    return loaded
