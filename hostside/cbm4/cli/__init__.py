@@ -1,0 +1,58 @@
+"""The `cbm4` command."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from cbm4 import __version__
+from cbm4.cli import bench, demo, images, kat, library, operations, store
+from cbm4.cli.output import note
+from cbm4.errors import Cbm4Error
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="cbm4")
+def cli() -> None:
+    """Code-based post-quantum KEMs on a Cortex-M4.
+
+    Firmware runs on a virtual STM32F4 Discovery, or with --uart on a real one. The exit status is
+    0 on success, 1 if a check or the device failed, and 2 after bad usage or input.
+    """
+
+
+for _module in (library, operations, store, kat, bench, images, demo):
+    for _command in _module.COMMANDS:
+        cli.add_command(_command)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # As on Ctrl-C, so that the virtual board's flash is saved and no partial file remains.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return cli.main(arguments, prog_name="cbm4", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except Cbm4Error as error:
+        note(f"cbm4: {error}")
+        return error.exit_status
+    except click.Abort:
+        note("cbm4: interrupted")
+        return 1
+    except OSError as error:
+        note(f"cbm4: {error}")
+        _drop_unwritten_output()
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _drop_unwritten_output() -> None:
+    """If standard output is what failed, Python would otherwise report that again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,135 @@
+"""The bench command."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from cbm4 import metering
+from cbm4.bench import Result, hashing_percent, measure
+from cbm4.catalog import KemSet
+from cbm4.cli import bench_tables as tables
+from cbm4.cli.options import FILE, Target, device_options, iterations_option, many_sets
+from cbm4.cli.output import note, progress_bar, provenance, say, say_json
+from cbm4.device import Progress
+from cbm4.errors import InputError
+from cbm4.files import Output, check_outputs
+
+
+@click.command()
+@many_sets
+@click.option(
+    "--clock", type=click.Choice(["24", "168"]), default="24", show_default=True, help="In MHz."
+)
+@click.option(
+    "--format", "style", type=click.Choice(["table", "json", "csv", "md"]), default="table",
+    show_default=True,
+)  # fmt: skip
+@iterations_option
+@click.option("--nist", is_flag=True, help="Meter the NIST calls on a bare core, at both clocks.")
+@click.option("--profile", is_flag=True, help="As --nist, with cycles by function.")
+@click.option("--check", is_flag=True, help="As --nist; fail if over 2% worse than the results.")
+@click.option("--update", is_flag=True, help="As --nist; rewrite the results.")
+@click.option(
+    "--results", type=FILE, default=metering.RESULTS, metavar="FILE",
+    help="[default: the committed results]",
+)  # fmt: skip
+@device_options
+def bench(
+    kems: list[KemSet], clock: str, style: str, iterations: int, nist: bool, profile: bool,
+    check: bool, update: bool, results: Path, target: Target,
+) -> int:  # fmt: skip
+    """Measure cycles, time, memory and flash wear. SET may be `all`."""
+    for kem in kems:
+        kem.prefix(target.impl)
+    if not (nist or profile or check or update):
+        _on_board(kems, target, int(clock), iterations, style)
+        return 0
+    if target.uart or target.flash_file or target.seed is not None or iterations > 1:
+        raise InputError(
+            "the NIST calls run on a bare emulated core with fixed randomness, so --uart, "
+            "--flash-file, --seed and --iterations do not apply"
+        )
+    if check and update:
+        raise InputError("choose one of --check and --update")
+    if (check or update) and results == metering.RESULTS and (target.opt != "speed" or target.lto):
+        raise InputError(
+            "the committed results are for the default flags; name others by --results"
+        )
+    committed = _committed(kems, target.impl, results) if check else {}
+    if update:
+        check_outputs([Output(results)])
+    found = {}
+    for kem in kems:
+        with progress_bar(kem.name) as show:
+            show(Progress("metering"))
+            found[kem.name] = metering.meter(kem, target.impl, target.options)
+        if update:
+            metering.update_results(results, kem.name, target.impl, found[kem.name].figures)
+    _print_metered(found, target.impl, profile, style)
+    return _judge(found, committed)
+
+
+def _on_board(
+    kems: Sequence[KemSet], target: Target, clock: int, iterations: int, style: str
+) -> None:
+    results: list[Result] = []
+    hashing = []
+    exact = clock != 24
+    for kem in kems:
+        with target.device(kem, exact) as device:
+            results.append(measure(device, clock, iterations, target.options))
+        if style in ("csv", "md"):
+            options = replace(target.options, iterations=iterations)
+            with target.board(exact) as board, progress_bar(kem.name) as show:
+                show(Progress("timing the hashing"))
+                hashing.append(hashing_percent(board, kem, target.impl, clock, options))
+    if style == "json":
+        say_json([asdict(result) for result in results])
+    elif style == "table":
+        say("\n\n".join(tables.on_board(result).text() for result in results))
+    elif style == "md":
+        say(tables.pqm4_markdown(results, hashing))
+    else:
+        note(f"{provenance(results[0].modelled)} at {clock} MHz")
+        say(tables.pqm4_csv(results, hashing))
+
+
+def _committed(kems: Sequence[KemSet], impl: str, path: Path) -> dict[str, metering.Figures]:
+    results = metering.load_results(path)
+    if missing := [kem.name for kem in kems if impl not in results.get(kem.name, {})]:
+        raise InputError(f"{path} has no {impl} results for {', '.join(missing)}; see --update")
+    return {kem.name: results[kem.name][impl] for kem in kems}
+
+
+def _print_metered(
+    found: dict[str, metering.Metered], impl: str, profile: bool, style: str
+) -> None:
+    if style == "json":
+        say_json(
+            [
+                {"set": name, "impl": impl, "modelled": True, **metered.figures}
+                | ({"profile": tables.profile_by_name(metered)} if profile else {})
+                for name, metered in found.items()
+            ]
+        )
+        return
+    shown = [tables.metered(found, impl)]
+    if profile:
+        shown += [tables.profile(name, impl, metered) for name, metered in found.items()]
+    if style == "csv":
+        note(provenance(True))
+    say("\n\n".join(table.render(style) for table in shown))
+
+
+def _judge(found: dict[str, metering.Metered], committed: dict[str, metering.Figures]) -> int:
+    failed = False
+    for name, figures in committed.items():
+        worse = "; ".join(metering.regressions(found[name].figures, figures))
+        note(f"FAIL {name}: {worse}" if worse else f"PASS {name}")
+        failed |= bool(worse)
+    return int(failed)
+
+
+COMMANDS = (bench,)

@@ -1,0 +1,106 @@
+"""The commands on image files: build, flash and run."""
+
+import re
+from pathlib import Path
+
+import click
+
+from cbm4 import files, firmware, flashers
+from cbm4.catalog import IMPLEMENTATIONS, find_set
+from cbm4.cli import options
+from cbm4.cli.output import say
+from cbm4.errors import InputError
+from cbm4.images import IMAGE_BYTES, SILENCE_SECONDS, follow, load_image
+
+_NAME = re.compile(
+    rf"crypto_kem_(.+)_({'|'.join(IMPLEMENTATIONS)})_({'|'.join(firmware.KINDS)})\.(elf|bin)"
+)
+_force = click.option(
+    "--force", is_flag=True, help="Allow an image so large that it overwrites stored keys."
+)
+
+
+@click.command()
+@click.argument("path", metavar="IMAGE", type=options.FILE)
+@options.platform_option(*firmware.PLATFORMS)
+@options.compiler_options
+@options.iterations_option
+@click.option("--clock", type=click.Choice(["24", "168"]), help="In MHz. [default: as in pqm4]")
+@click.option("--baud", type=int, default=firmware.DEFAULT_BAUD, show_default=True, metavar="RATE")
+def build(
+    path: Path, platform: str, opt: str, lto: bool, iterations: int, clock: str | None, baud: int
+) -> None:
+    """Build the image that its file name describes.
+
+    The name is pqm4's: crypto_kem_<set>_<impl>_<kind>.elf or .bin, in any directory.
+    """
+    if not (parts := _NAME.fullmatch(path.name)):
+        raise InputError(
+            f"{path.name} is not of the form crypto_kem_<set>_<impl>_<kind>.elf or .bin, with "
+            f"{', '.join(IMPLEMENTATIONS)} for <impl> and {', '.join(firmware.KINDS)} for <kind>"
+        )
+    name, impl, kind, suffix = parts.groups()
+    if kind == "command" and (platform, baud) != (firmware.DISCOVERY, firmware.DEFAULT_BAUD):
+        raise InputError("the command image is for the Discovery, and gets its rate from the host")
+    chosen = firmware.Options(platform, opt, lto, iterations, int(clock) if clock else None, baud)
+    image = firmware.build_image(find_set(name), impl, kind, chosen)
+    data = (image.elf if suffix == "elf" else image.bin).read_bytes()
+    with files.writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unchanged = path.is_file() and path.read_bytes() == data
+    if not unchanged:
+        files.write_files({files.Output(path): data})
+    say(str(path))
+
+
+@click.command()
+@click.argument("path", metavar="IMAGE", type=options.FILE)
+@options.flasher_option
+@_force
+def flash(path: Path, flasher: str | None, force: bool) -> None:
+    """Write an ELF or raw image to a real Discovery, and start it."""
+    flashers.flash(_load(path, force), flasher)
+
+
+@click.command()
+@click.argument("path", metavar="[IMAGE]", type=options.FILE, required=False)
+@click.option(
+    "--timeout", type=click.IntRange(1, 10**6), default=SILENCE_SECONDS, show_default=True,
+    metavar="SECONDS", help="The longest silence, in the board's time.",
+)  # fmt: skip
+@click.option(
+    "--baud", type=click.IntRange(1, 10**7), default=firmware.DEFAULT_BAUD, show_default=True,
+    metavar="RATE", help="The rate that the image was built for.",
+)  # fmt: skip
+@_force
+@options.board_options
+def run(path: Path | None, timeout: int, force: bool, target: options.Target) -> int:
+    """Run an ELF or raw image and print its output. A line that begins with ERROR fails.
+
+    With --uart and no IMAGE, only listen: press the board's reset button.
+    """
+    if not path and target.uart is None:
+        raise InputError("name an image, or with --uart a board to listen to")
+    image = _load(path, force or not (target.uart or target.flash_file)) if path else None
+    failed = False
+    with target.board(exact_cycles=True) as board:
+        board.set_baud(target.baud)
+        if image:
+            board.program(image)
+        for line in follow(board, timeout):
+            say(line)
+            failed |= line.startswith("ERROR")
+    return int(failed)
+
+
+def _load(path: Path, may_overwrite_keys: bool) -> bytes:
+    image = load_image(path)
+    if len(image) > IMAGE_BYTES and not may_overwrite_keys:
+        raise InputError(
+            f"{path} has {len(image):,} bytes, and past {IMAGE_BYTES:,} it would overwrite the "
+            "key store; --force allows that"
+        )
+    return image
+
+
+COMMANDS = (build, flash, run)

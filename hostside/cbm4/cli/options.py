@@ -1,0 +1,147 @@
+"""The arguments and options that several commands share."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cbm4 import firmware
+from cbm4.catalog import DEFAULT_IMPLEMENTATION, IMPLEMENTATIONS, KemSet, all_sets, find_set
+from cbm4.cli.output import progress_bar
+from cbm4.device import DEFAULT_BAUD, Device
+from cbm4.errors import InputError
+from cbm4.flashers import FLASHERS
+from cbm4.transports import Board, SerialBoard, VirtualBoard
+
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
+FILE = click.Path(path_type=Path, readable=False)
+"""Checked where it is used, for messages that know what the file is for."""
+
+
+def sets_named(names: Sequence[str]) -> list[KemSet]:
+    groups = (all_sets() if name.lower() == "all" else [find_set(name)] for name in names)
+    return list(dict.fromkeys(kem for group in groups for kem in group))
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(lambda f, d: d(f), reversed(decorators), function)
+
+
+one_set = click.argument("kem", metavar="SET", callback=lambda _c, _p, name: find_set(name))
+many_sets = click.argument(
+    "kems", metavar="SET...", nargs=-1, required=True, callback=lambda _c, _p, n: sets_named(n)
+)
+flasher_option = click.option(
+    "--flasher", type=click.Choice(FLASHERS), help="[default: the first that is installed]"
+)
+iterations_option = click.option(
+    "-i", "--iterations", type=click.IntRange(1, 1_000_000), default=1, metavar="N",
+    help="How many key pairs to measure.",
+)  # fmt: skip
+compiler_options = stacked(
+    click.option(
+        "-o", "--opt", type=click.Choice(list(firmware.OPTIMISATIONS)), default="speed",
+        show_default=True, help="-O3, -Os or -O0.",
+    ),
+    click.option("-l", "--lto", is_flag=True, help="Optimise at link time."),
+)  # fmt: skip
+
+
+def file_option(name: str, text: str, required: bool = False) -> Decorator:
+    return click.option(f"--{name}", type=FILE, metavar="FILE", required=required, help=text)
+
+
+def platform_option(*platforms: str) -> Decorator:
+    return click.option(
+        "-p", "--platform", type=click.Choice(platforms), default=firmware.DISCOVERY,
+        show_default=True,
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Target:
+    """The board that a command runs on, and how its image is built."""
+
+    uart: str | None = None
+    flasher: str | None = None
+    seed: int | None = None
+    flash_file: Path | None = None
+    baud: int = DEFAULT_BAUD
+    impl: str = DEFAULT_IMPLEMENTATION
+    platform: str = firmware.DISCOVERY
+    opt: str = "speed"
+    lto: bool = False
+
+    def __post_init__(self) -> None:
+        if self.uart is not None and (self.seed is not None or self.flash_file):
+            raise InputError("--seed and --flash-file are for the virtual board, not for --uart")
+        if self.flasher and self.uart is None:
+            raise InputError("--flasher is for a real board, which --uart names")
+
+    @property
+    def options(self) -> firmware.Options:
+        return firmware.Options(self.platform, self.opt, self.lto)
+
+    @property
+    def files(self) -> list[Path]:
+        """What no output may overwrite."""
+        return [self.flash_file] if self.flash_file else []
+
+    def board(self, exact_cycles: bool = False) -> Board:
+        if self.uart is not None:
+            return SerialBoard(self.uart, self.flasher)
+        return VirtualBoard(self.seed, self.flash_file, exact_cycles)
+
+    @contextlib.contextmanager
+    def device(
+        self, kem: KemSet, exact_cycles: bool = False, any_set: bool = False
+    ) -> Iterator[Device]:
+        kem.prefix(self.impl)
+        with (
+            self.board(exact_cycles) as board,
+            progress_bar(kem.name) as show,
+            Device(board, kem, self.impl, self.options, self.baud, show, any_set) as device,
+        ):
+            yield device
+
+
+def _gathered(function: Function) -> Function:
+    """Hands the options that are fields of `Target` over as one argument, `target`."""
+
+    @functools.wraps(function)
+    def wrapper(**options: Any) -> Any:
+        chosen = {f.name: options.pop(f.name) for f in fields(Target) if f.name in options}
+        return function(target=Target(**chosen), **options)
+
+    return wrapper
+
+
+board_options = stacked(
+    click.option("-u", "--uart", metavar="PORT", help="Use the real board on this serial port."),
+    flasher_option,
+    click.option(
+        "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N",
+        help="Make the virtual RNG repeatable, and so its keys predictable.",
+    ),
+    click.option(
+        "--flash-file", type=FILE, metavar="FILE",
+        help="Keep the virtual board's flash, with its stored keys, in this file.",
+    ),
+    _gathered,
+)  # fmt: skip
+device_options = stacked(
+    click.option(
+        "--impl", type=click.Choice(IMPLEMENTATIONS), default=DEFAULT_IMPLEMENTATION,
+        show_default=True,
+    ),
+    platform_option(firmware.DISCOVERY),
+    compiler_options,
+    click.option("--baud", type=int, default=DEFAULT_BAUD, show_default=True, metavar="RATE"),
+    board_options,
+)  # fmt: skip

@@ -1,0 +1,110 @@
+"""The commands on the board's key store: provision, keys, export and erase."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from cbm4.catalog import KemSet, all_sets, find_set
+from cbm4.cli.options import Target, board_options, device_options, file_option, one_set
+from cbm4.cli.output import Cell, Table, say, say_json
+from cbm4.errors import DeviceError, InputError
+from cbm4.files import Output, check_outputs, read_part, spare_secret_keys, write_files
+from cbm4.store import Entry, Store, pk_fits
+
+
+def require_lasting_flash(target: Target) -> None:
+    if target.uart is None and not target.flash_file:
+        raise InputError("the key store needs --flash-file FILE for the virtual board, or --uart")
+
+
+def refuse_to_replace(store: Store, kem: KemSet) -> None:
+    if any(entry.set == kem.name for entry in store.entries()):
+        raise InputError(f"the board already holds a key of {kem.name}; --force replaces it")
+
+
+@click.command()
+@one_set
+@file_option("sk", "The secret key, raw or in hexadecimal.")
+@file_option("pk", "The public key, likewise.")
+@click.option("--force", is_flag=True, help="Replace the set's stored key.")
+@device_options
+def provision(kem: KemSet, sk: Path | None, pk: Path | None, force: bool, target: Target) -> None:
+    """Write either key or both into the board's key store."""
+    require_lasting_flash(target)
+    if not (sk or pk):
+        raise InputError("give --sk FILE, --pk FILE or both")
+    if pk and not pk_fits(kem):
+        raise InputError(f"a public key of {kem.name} does not fit the flash; give only --sk")
+    secret = read_part(sk, kem, "sk") if sk else None
+    public = read_part(pk, kem, "pk") if pk else None
+    with target.device(kem) as device:
+        store = Store(device)
+        if not force:
+            refuse_to_replace(store, kem)
+        store.provision(secret, public)
+    say(f"{kem.name}: stored")
+
+
+@click.command()
+@click.option("--format", "style", type=click.Choice(["table", "json"]), default="table")
+@board_options
+def keys(style: str, target: Target) -> None:
+    """List the board's stored keys, with their sizes in bytes."""
+    require_lasting_flash(target)
+    with target.device(all_sets()[0], any_set=True) as device:
+        entries = Store(device).entries()
+    if style == "json":
+        say_json([asdict(entry) for entry in entries])
+        return
+    rows: list[list[Cell]] = [
+        [
+            e.set,
+            e.state,
+            _sectors(e),
+            e.sk_bytes or None,
+            e.pk_bytes or None,
+            e.compact_bytes or None,
+        ]
+        for e in entries
+    ]
+    header = ["set", "state", "sectors", "secret key", "public key", "compact key"]
+    say(Table("", header, rows).text() if rows else "no stored keys")
+
+
+@click.command()
+@one_set
+@file_option("pk", "Write the public key here.", required=True)
+@device_options
+def export(kem: KemSet, pk: Path, target: Target) -> None:
+    """Read a stored public key. Stored secret keys cannot be read."""
+    require_lasting_flash(target)
+    check_outputs([Output(pk)], target.files)
+    spare_secret_keys(kem, pk)
+    with target.device(kem) as device:
+        write_files({Output(pk): Store(device).public_key()})
+
+
+@click.command()
+@click.argument("name", metavar="SET")
+@board_options
+def erase(name: str, target: Target) -> None:
+    """Erase a set's stored keys for good. With `all` for SET, empty the key store."""
+    require_lasting_flash(target)
+    kem = None if name.lower() == "all" else find_set(name)
+    with target.device(kem or all_sets()[0], any_set=True) as device:
+        store = Store(device)
+        doomed = [entry for entry in store.entries() if not kem or entry.set == kem.name]
+        if kem and not doomed:
+            raise DeviceError(f"the board holds no key of {kem.name}")
+        for entry in doomed:
+            store.erase(entry)
+    for entry in doomed:
+        say(f"{entry.set or entry.state}: erased sectors {_sectors(entry)}")
+
+
+def _sectors(entry: Entry) -> str:
+    return f"{entry.first_sector}-{entry.first_sector + entry.sectors - 1}"
+
+
+COMMANDS = (provision, keys, export, erase)

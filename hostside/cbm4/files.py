@@ -1,0 +1,165 @@
+"""Reads keys and ciphertexts as people have them, and writes files whole or not at all."""
+
+import codecs
+import contextlib
+import os
+import re
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cbm4.catalog import KemSet, all_sets
+from cbm4.errors import InputError
+
+Part = Literal["pk", "sk", "ct", "ss"]
+PARTS: Mapping[Part, str] = {
+    "pk": "public key",
+    "sk": "secret key",
+    "ct": "ciphertext",
+    "ss": "shared secret",
+}
+_MOST_BYTES_PER_HEX_BYTE = 16
+"""Room for "0xAB, " and line breaks in UTF-16."""
+
+
+def part_bytes(kem: KemSet, part: Part) -> int:
+    return kem.macros[f"KEM_{part.upper()}_BYTES"]
+
+
+def text_encoding(head: bytes) -> str:
+    """The codec for a text file that begins so. PowerShell writes UTF-16."""
+    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
+def read_part(path: Path, kem: KemSet, part: Part) -> bytes:
+    """A key or ciphertext of that set, from a raw or hexadecimal file."""
+    wanted = part_bytes(kem, part)
+    limit = _MOST_BYTES_PER_HEX_BYTE * max(part_bytes(other, part) for other in all_sets())
+    with reading(path), path.open("rb") as file:
+        if (size := os.fstat(file.fileno()).st_size) > limit:
+            raise InputError(wrong_length(str(path), size, kem, part))
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{path} has more than {limit:,} bytes; {_wanted(kem, part)}")
+    # Hexadecimal text first: half a key in hexadecimal has the length of a whole raw one.
+    if decoded := _from_hex(data):
+        if len(decoded) == wanted:
+            return decoded
+        raise InputError(wrong_length(f"{path}, read as hexadecimal,", len(decoded), kem, part))
+    if len(data) != wanted:
+        raise InputError(wrong_length(str(path), len(data), kem, part))
+    return data
+
+
+def wrong_length(what: str, found: int, kem: KemSet, part: Part) -> str:
+    """A message with the length found, the length wanted, and what the former would fit."""
+    message = f"{what} has {found:,} bytes, but {_wanted(kem, part)}"
+    for other in dict.fromkeys((part, *PARTS)):
+        fits = [candidate for candidate in all_sets() if part_bytes(candidate, other) == found]
+        if fits:
+            names = kem.name if kem in fits else ", ".join(candidate.name for candidate in fits)
+            return f"{message}; that length fits a {PARTS[other]} of {names}"
+    return f"{message}; that length fits no set"
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+@dataclass(frozen=True)
+class Output:
+    path: Path
+    secret: bool = False
+    replace: bool = True
+
+
+def spare_secret_keys(kem: KemSet, *paths: Path | None) -> None:
+    """Refuses to let a mistyped option put another kind of output in the place of a secret key."""
+    for path in filter(None, paths):
+        with writing(path):
+            if path.is_file() and path.stat().st_size == kem.sk_bytes:
+                raise InputError(
+                    f"{path} has the length of a secret key of {kem.name}; "
+                    "choose another name, or remove it first"
+                )
+
+
+def check_outputs(outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> None:
+    """Refuses, before any long work, what `write_files` would fail on or wrongly overwrite."""
+    taken = list(inputs)
+    for output in outputs:
+        path = output.path
+        with writing(path):
+            if any(_same_file(path, other) for other in taken):
+                raise InputError(f"{path} is named twice; give each file its own name")
+            if path.exists() and not path.is_file():
+                raise InputError(f"cannot write {path}: it is not a regular file")
+            if path.exists() and not output.replace:
+                raise InputError(f"{path} exists already; --force overwrites it")
+            _stage(output, b"").unlink()
+        taken.append(path)
+
+
+def write_files(contents: Mapping[Output, bytes]) -> None:
+    """No file changes until all are safely on the disk. Secret ones get mode 0600."""
+    check_outputs(list(contents))
+    staged: dict[Output, Path] = {}
+    try:
+        for output, data in contents.items():
+            with writing(output.path):
+                staged[output] = _stage(output, data)
+        for output, temporary in staged.items():
+            with writing(output.path):
+                temporary.replace(_target(output.path))
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
+
+
+def _wanted(kem: KemSet, part: Part) -> str:
+    return f"a {PARTS[part]} of {kem.name} has {part_bytes(kem, part):,}"
+
+
+def _from_hex(data: bytes) -> bytes | None:
+    try:
+        return bytes.fromhex(re.sub(r"\b0[xX]|[\s,:]", "", data.decode(text_encoding(data))))
+    except ValueError:
+        return None
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return _target(one) == _target(other)
+
+
+def _stage(output: Output, data: bytes) -> Path:
+    temporary = _target(output.path).parent / f".cbm4-{secrets.token_hex(8)}"
+    mode = 0o600 if output.secret else 0o666
+    try:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+    return temporary
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,64 @@
+"""Writes an image to a real Discovery through its ST-LINK, with st-flash or OpenOCD."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from cbm4.errors import DeviceError, InputError
+
+FLASHERS = ("st-flash", "openocd")
+_ADDRESS = "0x08000000"
+_IMAGE = "image.bin"
+"""A fixed name, since OpenOCD would read a user's path as Tcl."""
+_TIMEOUT_SECONDS = 120
+
+
+def flash(image: bytes, flasher: str | None = None) -> None:
+    """Erases the sectors that `image` touches, writes and verifies it, and resets the board."""
+    tool = _find(flasher)
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory, _IMAGE).write_bytes(image)
+        try:
+            done = subprocess.run(
+                _command(tool), cwd=directory, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT, text=True, errors="replace", timeout=_TIMEOUT_SECONDS,
+                check=False,
+            )  # fmt: skip
+        except OSError as error:
+            raise DeviceError(f"cannot run {tool}: {error.strerror}") from error
+        except subprocess.TimeoutExpired as error:
+            raise DeviceError(f"{tool} did not finish in {_TIMEOUT_SECONDS} seconds") from error
+    if done.returncode:
+        last_words = "\n".join(done.stdout.strip().splitlines()[-8:])
+        raise DeviceError(
+            f"{tool} could not write the image; is the board's mini-USB port connected, and may "
+            f"you use it?\n{last_words}"
+        )
+
+
+def _find(flasher: str | None) -> str:
+    wanted = (flasher,) if flasher else FLASHERS
+    for tool in wanted:
+        if shutil.which(tool):
+            return tool
+    raise DeviceError(
+        f"cannot find {' or '.join(wanted)}; Debian's packages are stlink-tools and openocd"
+    )
+
+
+def _command(tool: str) -> list[str]:
+    if tool == "st-flash":
+        try:
+            extra = shlex.split(os.environ.get("MUPQ_ST_FLASH_ARGS", ""))
+        except ValueError as error:
+            raise InputError(f"MUPQ_ST_FLASH_ARGS: {error}") from error
+        return [tool, *extra, "--reset", "write", _IMAGE, _ADDRESS]
+    return [
+        tool,
+        *("-f", "board/stm32f4discovery.cfg"),
+        *("-c", "gdb_port disabled; tcl_port disabled; telnet_port disabled"),
+        *("-c", f"program {_IMAGE} verify reset exit {_ADDRESS}"),
+    ]

@@ -1,0 +1,91 @@
+"""The keys in a board's flash. No call here takes a secret key off the board."""
+
+import hashlib
+import struct
+from dataclasses import dataclass
+
+from cbm4.catalog import KemSet
+from cbm4.device import Device
+from cbm4.emulator.discovery import FLASH_SIZE
+from cbm4.errors import DeviceError, InputError
+from cbm4.files import Part
+from cbm4.generators import Generator
+from cbm4.images import IMAGE_BYTES
+from cbm4.protocol import Flag, Stream, Type
+
+_FIRST_SECTOR = 5
+_STATES = ("whole", "damaged", "later format")
+_ENTRY = struct.Struct("<BBBIII32s")
+
+
+@dataclass(frozen=True)
+class Entry:
+    set: str
+    state: str
+    first_sector: int
+    sectors: int
+    sk_bytes: int
+    pk_bytes: int
+    compact_bytes: int
+
+
+def pk_fits(kem: KemSet) -> bool:
+    """Whether an empty store has room for the public key."""
+    return kem.pk_bytes + kem.sk_bytes < FLASH_SIZE - IMAGE_BYTES
+
+
+class Store:
+    """A set has one entry. A new one replaces it once it is whole, and needs room beside it."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+
+    def entries(self) -> list[Entry]:
+        """Of every set, not only the device's."""
+        report = self._device.call(Type.LIST)[Stream.REPORT]
+        if len(report) % _ENTRY.size or any(s >= len(_STATES) for s in report[:: _ENTRY.size]):
+            raise DeviceError("the device's list of keys is malformed")
+        return [
+            Entry(
+                name.partition(b"\0")[0].decode("ascii", "replace"),
+                _STATES[state],
+                _FIRST_SECTOR + block,
+                *sizes,
+            )
+            for state, block, *sizes, name in _ENTRY.iter_unpack(report)
+        ]
+
+    def erase(self, entry: Entry) -> None:
+        self._device.call(Type.ERASE, argument=bytes([entry.first_sector - _FIRST_SECTOR]))
+
+    def provision(self, sk: bytes | None = None, pk: bytes | None = None) -> None:
+        """Stores either key or both. The device checks their digest, and that they are a pair."""
+        given: dict[Part, bytes | None] = {"sk": sk, "pk": pk}
+        inputs = {part: data for part, data in given.items() if data is not None}
+        if not inputs:
+            raise InputError("there is no key to store")
+        flags = Flag(Flag.STORED * ("sk" in inputs) | Flag.KEEP_PK * ("pk" in inputs))
+        digest = hashlib.sha256(b"".join(inputs.values())).digest()
+        self._device.call(Type.PROVISION, flags, digest, inputs)
+
+    def keygen(
+        self, keep_pk: bool, send_pk: bool = True, random: Generator | None = None
+    ) -> bytes | None:
+        """Generates a key pair into the store, and returns the public key if it is sent."""
+        if not (keep_pk or send_pk):
+            raise InputError("a public key that is neither stored nor sent would be lost")
+        flags = Flag(Flag.STORED | Flag.KEEP_PK * keep_pk | Flag.WITHHOLD_PK * (not send_pk))
+        sent = self._device.call(Type.KEYGEN, flags, random=random)
+        return self._device.part(sent, "pk") if send_pk else None
+
+    def public_key(self) -> bytes:
+        return self._device.part(self._device.call(Type.EXPORT), "pk")
+
+    def encaps(self, random: Generator | None = None) -> tuple[bytes, bytes]:
+        """The ciphertext and the shared secret."""
+        sent = self._device.call(Type.ENCAPS, Flag.STORED, random=random)
+        return self._device.part(sent, "ct"), self._device.part(sent, "ss")
+
+    def decaps(self, ct: bytes) -> bytes:
+        sent = self._device.call(Type.DECAPS, Flag.STORED, inputs={"ct": ct})
+        return self._device.part(sent, "ss")

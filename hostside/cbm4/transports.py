@@ -1,0 +1,180 @@
+"""The two boards that images run on: the virtual Discovery, and a real one on a serial port."""
+
+import contextlib
+import errno
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import serial
+
+from cbm4 import files, flashers
+from cbm4.emulator.discovery import FLASH_SIZE, Discovery
+from cbm4.errors import DeviceError, InputError
+from cbm4.firmware import DEFAULT_BAUD
+
+_POLL_SECONDS = 0.05
+_WRITE_SECONDS = 30
+_OPEN_ADVICE = {
+    errno.ENOENT: "there is no such port; is the USB-serial adapter plugged in?",
+    errno.EACCES: "permission denied; on Debian, join the group dialout and log in again",
+    errno.EBUSY: "another program is using it",
+    errno.EAGAIN: "another program is using it",
+}
+
+
+class Board(ABC):
+    """A programmer and a serial port. Use it in a `with` statement."""
+
+    modelled: bool
+    """Whether its cycles and seconds come from the model and not from a chip."""
+    silence_advice: str
+
+    @property
+    @abstractmethod
+    def baud(self) -> int: ...
+
+    @abstractmethod
+    def set_baud(self, baud: int) -> None: ...
+
+    @abstractmethod
+    def program(self, image: bytes) -> None:
+        """Writes an image to the start of flash, and starts it."""
+
+    @abstractmethod
+    def write(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def read(self, terminator: bytes, timeout: float) -> bytes:
+        """What has come, by `terminator` or `timeout` at the latest. It may be nothing."""
+
+    @abstractmethod
+    def now(self) -> float:
+        """Seconds on the clock that time-outs refer to."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class VirtualBoard(Board):
+    """Its flash starts blank, or lives in `flash_file`. Its RNG is predictable given a `seed`."""
+
+    modelled = True
+    silence_advice = "the virtual board does not answer"
+
+    def __init__(
+        self, seed: int | None = None, flash_file: Path | None = None, exact_cycles: bool = False
+    ) -> None:
+        self.chip = Discovery(seed, baud=DEFAULT_BAUD, exact_cycles=exact_cycles)
+        self._file = flash_file
+        self._loaded = _read_flash(flash_file) if flash_file else None
+        if flash_file:
+            files.check_outputs([files.Output(flash_file)])
+        if self._loaded:
+            self.chip.flash = self._loaded
+
+    @property
+    def baud(self) -> int:
+        return self.chip.baud
+
+    def set_baud(self, baud: int) -> None:
+        self.chip.baud = baud
+
+    def program(self, image: bytes) -> None:
+        self.chip.program(image)
+
+    def write(self, data: bytes) -> None:
+        self.chip.write(data)
+
+    def read(self, terminator: bytes, timeout: float) -> bytes:
+        return self.chip.read_until(terminator, timeout)
+
+    def now(self) -> float:
+        return self.chip.seconds
+
+    def close(self) -> None:
+        if not self._file or self.chip.flash == self._loaded:
+            return
+        if _read_flash(self._file) != self._loaded:
+            raise DeviceError(
+                f"another program changed {self._file} meanwhile; this run's changes are not saved"
+            )
+        self._loaded = self.chip.flash
+        files.write_files({files.Output(self._file, secret=True): self._loaded})
+
+
+class SerialBoard(Board):
+    """A real Discovery. `flasher` is one of `flashers.FLASHERS`, by default the first found."""
+
+    modelled = False
+
+    def __init__(self, port: str, flasher: str | None = None) -> None:
+        self.silence_advice = (
+            f"the board does not answer on {port}; the ST-LINK's own port is not wired to the "
+            "chip, so connect a USB-serial adapter: its RX to PA2, its TX to PA3, and ground"
+        )
+        self._flasher = flasher
+        try:
+            self._serial = serial.Serial(
+                port, DEFAULT_BAUD, timeout=_POLL_SECONDS, write_timeout=_WRITE_SECONDS,
+                exclusive=True,
+            )  # fmt: skip
+        except OSError as error:
+            reason = _OPEN_ADVICE.get(error.errno or 0, f"it is no usable serial port ({error})")
+            raise DeviceError(f"cannot open {port}: {reason}") from error
+
+    @property
+    def baud(self) -> int:
+        return self._serial.baudrate
+
+    def set_baud(self, baud: int) -> None:
+        with self._connected():
+            self._serial.baudrate = baud
+
+    def program(self, image: bytes) -> None:
+        # Drained before and not after: the image may speak before the flasher has returned.
+        with self._connected():
+            self._serial.read(self._serial.in_waiting)
+        flashers.flash(image, self._flasher)
+
+    def write(self, data: bytes) -> None:
+        with self._connected():
+            self._serial.write(data)
+
+    def read(self, terminator: bytes, timeout: float) -> bytes:
+        with self._connected():
+            return self._serial.read(max(1, self._serial.in_waiting))
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def close(self) -> None:
+        self._serial.close()
+
+    @contextlib.contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            raise DeviceError(
+                f"{self._serial.port} has failed; is the adapter still plugged in? ({error})"
+            ) from error
+
+
+def _read_flash(path: Path) -> bytes | None:
+    with files.reading(path):
+        if not path.exists():
+            return None
+        if not path.is_file() or path.stat().st_size != FLASH_SIZE:
+            raise InputError(
+                f"{path} is not the flash of a virtual board, which has {FLASH_SIZE:,} bytes"
+            )
+        return path.read_bytes()
