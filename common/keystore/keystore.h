@@ -40,7 +40,7 @@ typedef struct {
     size_t offset[CBM4_KEY_PARTS];
     size_t length[CBM4_KEY_PARTS]; /* 0 for a part that the entry lacks */
     size_t first_block, blocks;
-    uint64_t digest;
+    uint64_t digest; /* linear in the secret key: as secret as that */
     uint32_t sequence;
     cbm4_keystore_state state;
 } cbm4_keystore_entry;

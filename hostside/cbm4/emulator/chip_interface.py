@@ -38,6 +38,7 @@ class Status(ctypes.Structure):
         ("rng_words", c_uint64),
         ("lost_bytes", c_uint64),
         ("flash_seconds", c_double),
+        ("idle_seconds", c_double),
         ("hclk", c_uint32),
         ("resets", c_uint32),
         ("watchdog_resets", c_uint32),

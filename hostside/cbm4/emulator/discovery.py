@@ -185,6 +185,11 @@ class Discovery:
         return float(self._status.flash_seconds)
 
     @property
+    def idle_seconds(self) -> float:
+        """The part of `seconds` in which the firmware waited, with flash and line at rest."""
+        return float(self._status.idle_seconds)
+
+    @property
     def flash_operations(self) -> int:
         """Erases and programmed words, the firmware's only."""
         return int(self._status.flash_operations)

@@ -40,7 +40,7 @@ struct settings {
 
 struct status {
     uint64_t cycles, flash_cycles, flash_operations, rng_words, lost_bytes;
-    double flash_seconds;
+    double flash_seconds, idle_seconds;
     uint32_t hclk, resets, watchdog_resets, erase_counts[SECTORS];
     char error[MESSAGE_BYTES]; /* why the last run was refused */
     char fault[MESSAGE_BYTES]; /* the last fault that the core took since its reset */
@@ -187,6 +187,7 @@ void advance(struct chip *chip);
 bool must_stop(const struct chip *chip);
 void idle(struct chip *chip);
 void wait_for_flash(struct chip *chip);
+void note_feed(struct chip *chip);
 void note_poll(struct chip *chip, uint32_t address, uint32_t value, bool change_is_due);
 
 /* cpu.c */

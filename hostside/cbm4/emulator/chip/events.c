@@ -4,6 +4,7 @@
 #define POLL_CYCLES 400    /* the longest turn of a loop that counts as only waiting */
 #define POLLS_TO_SKIP 2    /* repeats of one answer after which it does */
 #define SKIP_SECONDS 0.001 /* the most by which a skip delays the firmware's own time-out */
+#define FEEDING 1          /* in place of a register's address */
 
 double now(const struct chip *chip)
 {
@@ -87,6 +88,8 @@ static void skip(struct chip *chip, double limit)
     uint64_t cycle = next_event(chip, limit);
     if (flash_busy(chip)) {
         chip->status.flash_cycles += cycle - chip->status.cycles;
+    } else if (chip->usart.sent == NEVER && chip->line.arrival == NEVER) {
+        chip->status.idle_seconds += (double)(cycle - chip->status.cycles) / chip->status.hclk;
     }
     chip->status.cycles = cycle;
     advance(chip);
@@ -144,4 +147,12 @@ void note_poll(struct chip *chip, uint32_t address, uint32_t value, bool change_
     }
     poll->read_clock = false;
     poll->cycle = chip->status.cycles;
+}
+
+/* A loop that does nothing but feed the watchdog waits as well. */
+void note_feed(struct chip *chip)
+{
+    if (chip->poll.address == FEEDING || chip->status.cycles - chip->poll.cycle > POLL_CYCLES) {
+        note_poll(chip, FEEDING, 0, false);
+    }
 }

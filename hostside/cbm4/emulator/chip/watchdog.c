@@ -69,6 +69,7 @@ void watchdog_write(struct chip *chip, uint32_t offset, uint32_t value)
         dog->unlocked = value == UNLOCK;
         if (value == (dog->expiry == NEVER ? START : FEED)) {
             feed(chip);
+            note_feed(chip);
         }
     } else if (offset == PR) {
         update(chip, &dog->prescaler, value & 7);

@@ -1,0 +1,151 @@
+/* Writing an entry as a stream. */
+#include "compiler.h"
+#include "env.h"
+#include "keystore_entries.h"
+#include <string.h>
+
+#define LINE CBM4_KEYSTORE_ALIGNMENT
+#define BURST_BYTES 2048 /* programmed between two progress events */
+
+static int allocate(const cbm4_keystore *store, cbm4_keystore_entry *entry)
+{
+    entry->blocks = keystore_blocks_for(store, keystore_entry_bytes(entry->length));
+    for (size_t block = 0; block < store->storage->blocks; block++) {
+        if (keystore_is_free(store, block, entry->blocks)) {
+            entry->first_block = block;
+            keystore_place_parts(store, entry);
+            return CBM4_OK;
+        }
+    }
+    return CBM4_ERROR_NO_ROOM;
+}
+
+static void skip_finished_parts(cbm4_keystore_writer *writer)
+{
+    while (writer->part < CBM4_KEY_PARTS && writer->taken == writer->entry.length[writer->part]) {
+        writer->part++;
+        writer->taken = 0;
+    }
+}
+
+static int begin(cbm4_keystore *store, cbm4_keystore_writer *writer, const char *set)
+{
+    cbm4_keystore_entry *entry = &writer->entry;
+    CBM4_TRY(keystore_copy_name(entry->set, set));
+    skip_finished_parts(writer);
+    if (writer->part == CBM4_KEY_PARTS) {
+        return CBM4_ERROR_LENGTH;
+    }
+    CBM4_TRY(allocate(store, entry));
+    CBM4_TRY(keystore_clean(store, entry->first_block, entry->blocks, KEYSTORE_CANCELLABLE));
+    CBM4_TRY(keystore_claim(store, entry));
+    keystore_set_taken(store, entry->first_block, entry->blocks, true);
+    entry->digest = KEYSTORE_DIGEST_START;
+    writer->store = store;
+    return CBM4_OK;
+}
+
+int cbm4_keystore_begin(cbm4_keystore *store, cbm4_keystore_writer *writer, const char *set,
+                        const size_t length[CBM4_KEY_PARTS])
+{
+    memset(writer, 0, sizeof *writer);
+    memcpy(writer->entry.length, length, sizeof writer->entry.length);
+    writer->status = begin(store, writer, set);
+    return writer->status;
+}
+
+/* Programs whole lines, of which the first holds the next byte of the current part. */
+static int program_lines(cbm4_keystore_writer *writer, const uint8_t *lines, size_t length)
+{
+    cbm4_keystore_entry *entry = &writer->entry;
+    size_t offset = entry->offset[writer->part] + writer->taken / LINE * LINE;
+    entry->digest = keystore_digest(entry->digest, lines, length);
+    return keystore_program(writer->store, offset, lines, length);
+}
+
+/* Takes as much of `*length` bytes as one step can, and sets `*length` to that. */
+static int take(cbm4_keystore_writer *writer, const uint8_t *data, size_t *length)
+{
+    const size_t missing = writer->entry.length[writer->part] - writer->taken;
+    const size_t filled = writer->taken % LINE;
+    const size_t usable = *length < missing ? *length : missing;
+    if (filled == 0 && usable >= LINE) {
+        *length = usable < BURST_BYTES ? usable / LINE * LINE : BURST_BYTES;
+        CBM4_TRY(program_lines(writer, data, *length));
+        return *length == BURST_BYTES ? env_progress(writer->store->env) : CBM4_OK;
+    }
+    *length = usable < LINE - filled ? usable : LINE - filled;
+    memcpy(writer->pending + filled, data, *length);
+    if (filled + *length < LINE && *length < missing) {
+        return CBM4_OK;
+    }
+    int status = program_lines(writer, writer->pending, LINE);
+    keystore_wipe(writer->pending, LINE); /* which is also the padding of the next part's end */
+    return status;
+}
+
+int cbm4_keystore_write(cbm4_keystore_writer *writer, const uint8_t *data, size_t length)
+{
+    if (!writer->store) {
+        return keystore_first_error(writer->status, CBM4_ERROR_STATE);
+    }
+    while (length > 0 && writer->status == CBM4_OK) {
+        size_t taken = length;
+        writer->status =
+            writer->part < CBM4_KEY_PARTS ? take(writer, data, &taken) : CBM4_ERROR_LENGTH;
+        writer->taken += taken;
+        data += taken;
+        length -= taken;
+        skip_finished_parts(writer);
+    }
+    return writer->status;
+}
+
+static int write_to_sink(void *writer, const uint8_t *data, size_t length)
+{
+    return cbm4_keystore_write(writer, data, length);
+}
+
+cbm4_sink cbm4_keystore_sink(cbm4_keystore_writer *writer)
+{
+    const cbm4_sink sink = {write_to_sink, writer};
+    return sink;
+}
+
+static int seal(cbm4_keystore_writer *writer)
+{
+    CBM4_TRY(writer->status);
+    if (writer->part < CBM4_KEY_PARTS) {
+        return CBM4_ERROR_LENGTH;
+    }
+    CBM4_TRY(keystore_choose_sequence(writer->store, &writer->entry));
+    return keystore_seal(writer->store, &writer->entry);
+}
+
+int cbm4_keystore_commit(cbm4_keystore_writer *writer)
+{
+    cbm4_keystore *store = writer->store;
+    if (!store) {
+        return keystore_first_error(writer->status, CBM4_ERROR_STATE);
+    }
+    writer->status = seal(writer);
+    if (writer->status != CBM4_OK) {
+        cbm4_keystore_abandon(writer);
+        return writer->status;
+    }
+    writer->store = NULL;
+    writer->status = keystore_remove_older(store, &writer->entry);
+    return writer->status;
+}
+
+int cbm4_keystore_abandon(cbm4_keystore_writer *writer)
+{
+    cbm4_keystore *store = writer->store;
+    if (!store) {
+        return CBM4_OK;
+    }
+    writer->store = NULL;
+    keystore_wipe(writer->pending, sizeof writer->pending);
+    keystore_wipe(&writer->entry.digest, sizeof writer->entry.digest);
+    return keystore_remove(store, &writer->entry, KEYSTORE_TO_THE_END);
+}
