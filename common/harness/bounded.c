@@ -7,8 +7,6 @@
 #include "env.h"
 #include "wipe.h"
 
-#define ROW_ORDER 0
-
 #if HARNESS_SCRATCH_IN_RAM
 static HAL_SRAM uint8_t scratch_ram[MCE_SCRATCH_BYTES];
 #define SCRATCH_RAM_BYTES MCE_SCRATCH_BYTES
@@ -26,7 +24,7 @@ int harness_enc_begin(void)
     meter_span span;
     meter_open_account(&stream_cost, NULL, sizeof stream);
     meter_begin(&span);
-    int status = CBM4_NAME(enc_init)(&stream, ROW_ORDER, &harness_env);
+    int status = CBM4_NAME(enc_init)(&stream, MCE_ORDER_ROWS, &harness_env);
     meter_end(&span, &stream_cost);
     return status;
 }
@@ -57,43 +55,12 @@ void harness_enc_abandon(void)
     CBM4_NAME(enc_abort)(&stream);
 }
 
-static int find_room(flash_area *scratch, flash_area *pk, size_t pk_bytes)
-{
-    CBM4_TRY(flash_borrow(scratch, MCE_SCRATCH_BYTES - SCRATCH_RAM_BYTES, pk, pk_bytes));
-#if HARNESS_SCRATCH_IN_RAM
-    scratch->storage = CBM4_NAME(ram_storage)(scratch_ram);
-#endif
-    return CBM4_OK;
-}
-
-/* Adds to `cost`. */
-static int generate(const cbm4_sink *pk, uint8_t *sk, const uint8_t *seed,
-                    const cbm4_storage *scratch, harness_cost *cost)
-{
-    const cbm4_sink paused = meter_paused_sink(pk);
-    meter_span span;
-    hal_watchdog_feed();
-    meter_begin(&span);
-    int status = CBM4_NAME(keypair_to_sink)(pk ? &paused : NULL, NULL, sk, seed, scratch,
-                                            &harness_workspace.keypair, &harness_env);
-    meter_end(&span, cost);
-    return status;
-}
-
-int harness_keypair(const cbm4_sink *pk, uint8_t *sk, harness_cost *cost)
-{
-    harness_cost spare;
-    flash_area scratch, unused;
-    cost = meter_open_account(cost, &spare, KEYPAIR_RAM_BYTES);
-    CBM4_TRY(find_room(&scratch, &unused, 0));
-    return generate(pk, sk, NULL, &scratch.storage, cost);
-}
-
-/* Where an exchange's public key goes: to `copy`, and into flash or else the open stream. */
+/* Where a new public key goes: to `copy`, and to the writer or the stream; all are optional. */
 typedef struct {
     const cbm4_sink *copy;
-    flash_writer *flash;
-    int status;
+    cbm4_keystore_writer *writer;
+    bool streamed;
+    int status; /* of the writer or the stream, which says more than CBM4_ERROR_SINK */
 } pk_route;
 
 static int route_piece(void *context, const uint8_t *data, size_t length)
@@ -102,53 +69,87 @@ static int route_piece(void *context, const uint8_t *data, size_t length)
     if (route->copy && route->copy->write(route->copy->context, data, length) != 0) {
         return CBM4_ERROR_SINK;
     }
-    route->status =
-        route->flash ? flash_append(route->flash, data, length) : harness_enc_update(data, length);
+    if (route->writer) {
+        route->status = cbm4_keystore_write(route->writer, data, length);
+    } else if (route->streamed) {
+        route->status = harness_enc_update(data, length);
+    }
     return route->status;
 }
 
-static int generate_along(pk_route *route, harness_exchange *exchange, const uint8_t *seed,
-                          const cbm4_storage *scratch)
+static int generate_in(const cbm4_storage *scratch, pk_route *route, uint8_t *sk,
+                       const uint8_t *seed, harness_cost *cost)
 {
-    const cbm4_sink sink = {route_piece, route};
-    int status = generate(&sink, exchange->sk, seed, scratch, &exchange->keypair);
+    const cbm4_sink routed = {route_piece, route};
+    const cbm4_sink sink = meter_paused_sink(&routed);
+    meter_span span;
+    hal_watchdog_feed();
+    meter_begin(&span);
+    int status = CBM4_NAME(keypair_to_sink)(&sink, NULL, sk, seed, scratch,
+                                            &harness_workspace.keypair, &harness_env);
+    meter_end(&span, cost);
     return route->status != CBM4_OK ? route->status : status;
 }
 
-static int exchange_through_flash(harness_exchange *exchange)
+static int generate(cbm4_keystore *store, pk_route *route, uint8_t *sk, const uint8_t *seed,
+                    harness_cost *cost)
 {
-    flash_area scratch, pk;
-    CBM4_TRY(find_room(&scratch, &pk, KEM_PK_BYTES));
-    flash_writer writer = {.area = &pk, .remaining = KEM_PK_BYTES};
-    pk_route route = {exchange->pk_copy, &writer, CBM4_OK};
-    CBM4_TRY(generate_along(&route, exchange, NULL, &scratch.storage));
-    exchange->pk = pk.memory;
-    return harness_enc(exchange->ct, exchange->ss, pk.memory, &exchange->enc);
+#if HARNESS_SCRATCH_IN_RAM
+    (void)store;
+    const cbm4_storage scratch = CBM4_NAME(ram_storage)(scratch_ram);
+    return generate_in(&scratch, route, sk, seed, cost);
+#else
+    cbm4_keystore_scratch scratch;
+    CBM4_TRY(cbm4_keystore_reserve(store, &scratch, MCE_SCRATCH_BYTES));
+    int status = generate_in(&scratch.storage, route, sk, seed, cost);
+    int released = cbm4_keystore_release(&scratch);
+    return status != CBM4_OK ? status : released;
+#endif
+}
+
+int harness_keypair(const cbm4_sink *pk, uint8_t *sk, harness_cost *cost)
+{
+    harness_cost spare;
+    cbm4_keystore *store;
+    pk_route route = {.copy = pk};
+    cost = meter_open_account(cost, &spare, KEYPAIR_RAM_BYTES);
+    CBM4_TRY(harness_keystore(&store));
+    return generate(store, &route, sk, NULL, cost);
+}
+
+static int exchange_through_flash(cbm4_keystore *store, harness_exchange *exchange)
+{
+    pk_route route = {.copy = exchange->pk_copy};
+    CBM4_TRY(store_keep_pk(&route.writer));
+    CBM4_TRY(generate(store, &route, exchange->sk, NULL, &exchange->keypair));
+    exchange->pk = hal_flash_memory() + route.writer->entry.offset[CBM4_KEY_PUBLIC];
+    return harness_enc(exchange->ct, exchange->ss, exchange->pk, &exchange->enc);
 }
 
 /* The stream draws its randomness before key generation runs. Drawing the seed still earlier keeps
  * the order, and so the bytes, of two separate calls. */
-static int stream_new_key(harness_exchange *exchange, uint8_t seed[MCE_SEED_BYTES])
+static int exchange_through_stream(cbm4_keystore *store, harness_exchange *exchange,
+                                   uint8_t seed[MCE_SEED_BYTES])
 {
-    flash_area scratch, unused;
-    pk_route route = {exchange->pk_copy, NULL, CBM4_OK};
-    CBM4_TRY(find_room(&scratch, &unused, 0));
+    pk_route route = {.copy = exchange->pk_copy, .streamed = true};
     CBM4_TRY(env_random(&harness_env, seed, MCE_SEED_BYTES));
     CBM4_TRY(harness_enc_begin());
-    CBM4_TRY(generate_along(&route, exchange, seed, &scratch.storage));
+    CBM4_TRY(generate(store, &route, exchange->sk, seed, &exchange->keypair));
     return harness_enc_end(exchange->ct, exchange->ss, &exchange->enc);
 }
 
 int harness_keypair_and_enc(harness_exchange *exchange)
 {
+    cbm4_keystore *store;
     exchange->pk = NULL;
     meter_open_account(&exchange->keypair, NULL, KEYPAIR_RAM_BYTES);
     meter_open_account(&exchange->enc, NULL, 0);
+    CBM4_TRY(harness_keystore(&store));
     if (HARNESS_PK == HARNESS_PK_IN_FLASH && exchange->keep_pk) {
-        return exchange_through_flash(exchange);
+        return exchange_through_flash(store, exchange);
     }
     uint8_t seed[MCE_SEED_BYTES];
-    int status = stream_new_key(exchange, seed);
+    int status = exchange_through_stream(store, exchange, seed);
     harness_enc_abandon();
     wipe(seed, sizeof seed);
     return status;

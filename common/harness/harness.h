@@ -8,6 +8,7 @@
 #include "cbm4.h"
 #include "cbm4_config.h"
 #include "hal.h"
+#include "keystore.h"
 #include <stdbool.h>
 #include CBM4_PUBLIC_HEADER
 
@@ -58,6 +59,15 @@ void harness_measure_stack(bool on);
 /* A few words for a status, such as "no room". */
 const char *harness_status_text(int status);
 
+/* ---- Flash ---- */
+
+/* Gives the board's one key store, opened on first use, and calls harness_drop_pk. Its keys can be
+ * read in place from hal_flash_memory(). Its writes count as the running operation's. */
+int harness_keystore(cbm4_keystore **store);
+
+/* Erases the public key that an exchange has kept in flash, if there is one. */
+int harness_drop_pk(void);
+
 /* ---- Operations ---- */
 
 typedef struct {
@@ -96,7 +106,7 @@ typedef struct {
     bool keep_pk;
     uint8_t *pk_buffer; /* for HARNESS_PK_IN_RAM; null for the harness's own */
     /* Out. */
-    const uint8_t *pk; /* the kept key, or null; valid until the next key pair or stream */
+    const uint8_t *pk; /* the kept key, or null; valid until the next key pair, stream or drop */
     harness_cost keypair, enc;
 } harness_exchange;
 

@@ -15,6 +15,10 @@ void report_begin(enum clock_mode clock)
 
 void report_end(void)
 {
+    int status = harness_drop_pk();
+    if (status != CBM4_OK) {
+        report_verdict(false, harness_status_text(status));
+    }
     hal_send_str("#");
     hal_halt();
 }

@@ -8,7 +8,7 @@
 /* harness_setup and the opening line. */
 void report_begin(enum clock_mode clock);
 
-/* The closing line; then halts. */
+/* Erases the kept public key, prints the closing line and halts. */
 __attribute__((noreturn)) void report_end(void);
 
 /* "<operation> <quantity>:", and the value on a line of its own. */
