@@ -16,6 +16,13 @@ each_back_end = pytest.mark.parametrize(
     [pytest.param(None, id="registers"), pytest.param(OPENCM3_DIR, id="libopencm3", marks=needs_opencm3)],
 )
 
+PASSED_TEST = (
+    "DONE key pair generation!\nDONE encapsulation!\nDONE decapsulation!\nOK KEYS\n\n+\n" * 10
+    + "OK invalid sk_a\n\n+\n" * 10
+    + "OK invalid ciphertext\n\n+\n" * 10
+)
+"""The body of a `test` image's run."""
+
 
 def start(image, board=None, **settings):
     """Flashes a new board, or the one given."""
