@@ -13,7 +13,10 @@ needs_opencm3 = pytest.mark.skipif(not OPENCM3_DIR, reason="OPENCM3_DIR is not s
 
 each_back_end = pytest.mark.parametrize(
     "opencm3_dir",
-    [pytest.param(None, id="registers"), pytest.param(OPENCM3_DIR, id="libopencm3", marks=needs_opencm3)],
+    [
+        pytest.param(None, id="registers"),
+        pytest.param(OPENCM3_DIR, id="libopencm3", marks=needs_opencm3),
+    ],
 )
 
 PASSED_TEST = (
