@@ -23,11 +23,17 @@ ccm: Memory.MappedMemory @ sysbus 0x10000000
 dwt: Miscellaneous.DWT @ sysbus 0xE0001000
     frequency: 168000000
 """
+_FINISH_SECTOR_5 = (
+    "if offset == 0x10 and value & 0x1007A == 0x1002A: "
+    "[sysbus.WriteDoubleWord(at, 0xFFFFFFFF) for at in range(0x08030000, 0x08040000, 4)]"
+)
+"""Renode 1.16.1 erases only the first 64 KB of that sector, which the driver rightly reports."""
 _SCRIPT = """
 mach create
 machine LoadPlatformDescription @{scratch}/board.repl
 logLevel 3
 sysbus.usart2 CreateFileBackend @{scratch}/serial true
+sysbus SetHookBeforePeripheralWrite sysbus.flash_controller "{hook}"
 macro reset "sysbus.cpu VectorTableOffset 0x08000000"
 sysbus LoadBinary @{scratch}/flash.bin 0x08000000
 runMacro $reset
@@ -46,7 +52,7 @@ def run_on_renode(image, timeout=300):
         (scratch / "board.repl").write_text(_description(prefix))
         # Renode's flash starts as zeros, a chip's as ones.
         (scratch / "flash.bin").write_bytes(image.bin.read_bytes().ljust(_FLASH_BYTES, b"\xff"))
-        (scratch / "run.resc").write_text(_SCRIPT.format(scratch=scratch))
+        (scratch / "run.resc").write_text(_SCRIPT.format(scratch=scratch, hook=_FINISH_SECTOR_5))
         environment = os.environ | {"XDG_CONFIG_HOME": name, "TMPDIR": name}
         if (prefix / "conda-meta").is_dir():
             environment |= {"CONDA_PREFIX": str(prefix), "DOTNET_ROOT": str(prefix / "lib/dotnet")}
