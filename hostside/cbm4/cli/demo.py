@@ -26,7 +26,7 @@ _NOTES = """\
 Chen and Chou (TCHES 2021) measured a real board. Their 348864f is round 3's, which is our
 348864pcf. Their key generation includes flash writes, which they give apart only at 168 MHz.
 They keep everything on the stack, and their code size is that of a whole program.
-Our flash writes are the time to erase and program; encapsulation is a mean of 20."""
+Our key goes into blank flash, and our encapsulation is a mean of 20."""
 
 
 @click.command()
@@ -63,6 +63,7 @@ def _table(results: dict[int, list[Result]]) -> Table:
             ["    computation", *(f.cycles for f in keygens), flash and theirs["keygen"] - flash],
             ["    flash writes", *(f.flash_cycles for f in keygens), flash],
         ]
+        rows.append(["  erasing the key again", *(r.cleanup.flash_cycles for r in ours), None])
         for name in ("encaps", "decaps"):
             cycles = (result.operations[name].cycles for result in ours)
             rows.append([f"  {_LABELS[name]}", *cycles, theirs[name]])

@@ -1,0 +1,79 @@
+#include "commands.h"
+#include "compiler.h"
+#include "wipe.h"
+
+static int send_pk_piece(void *context, const uint8_t *data, size_t length)
+{
+    (void)context;
+    link_count_pk(length);
+    return link_write(STREAM_PK, data, length);
+}
+
+int send_encapsulation(const command *job)
+{
+    CBM4_TRY(link_write(STREAM_CT, job->ct, KEM_CT_BYTES));
+    return link_write(STREAM_SS, job->ss, KEM_SS_BYTES);
+}
+
+int decapsulate_for_host(command *job)
+{
+    CBM4_TRY(link_read(STREAM_CT, job->ct, KEM_CT_BYTES));
+    CBM4_TRY(harness_dec(job->ss, job->ct, job->sk, NULL));
+    return link_write(STREAM_SS, job->ss, KEM_SS_BYTES);
+}
+
+bool same_bytes(const uint8_t *a, const uint8_t *b, size_t length)
+{
+    unsigned difference = 0;
+
+    for (size_t i = 0; i < length; i++) {
+        difference |= a[i] ^ b[i];
+    }
+    return difference == 0;
+}
+
+int confirm_secret(const command *job, harness_cost *cost)
+{
+    uint8_t ss[KEM_SS_BYTES];
+    const int status = harness_dec(ss, job->ct, job->sk, cost);
+    const bool same = same_bytes(ss, job->ss, sizeof ss);
+
+    wipe(ss, sizeof ss);
+    return status != CBM4_OK || same ? status : STATUS_SECRETS_DIFFER;
+}
+
+int command_keygen(command *job)
+{
+    const cbm4_sink host = {send_pk_piece, NULL};
+
+    CBM4_TRY(harness_keypair(&host, job->sk, NULL));
+    return link_write(STREAM_SK, job->sk, KEM_SK_BYTES);
+}
+
+static int encapsulate_piece(void *context, const uint8_t *data, size_t length)
+{
+    (void)context;
+    return harness_enc_update(data, length);
+}
+
+int command_encaps(command *job)
+{
+    const cbm4_sink stream = {encapsulate_piece, NULL};
+    int status = harness_enc_begin();
+
+    if (status == CBM4_OK) {
+        status = link_read_into(STREAM_PK, &stream, KEM_PK_BYTES);
+    }
+    if (status != CBM4_OK) {
+        harness_enc_abandon();
+        return status;
+    }
+    CBM4_TRY(harness_enc_end(job->ct, job->ss, NULL));
+    return send_encapsulation(job);
+}
+
+int command_decaps(command *job)
+{
+    CBM4_TRY(link_read(STREAM_SK, job->sk, KEM_SK_BYTES));
+    return decapsulate_for_host(job);
+}
