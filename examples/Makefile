@@ -23,7 +23,7 @@ endef
 all: flash_resident_key streaming
 
 flash_resident_key:
-	$(call image,mceliece348864f,$(KEY_STORE))
+	$(call image,mceliece348864,$(KEY_STORE))
 
 streaming:
 	$(call image,$(STREAMING_SET))

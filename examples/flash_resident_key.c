@@ -2,15 +2,15 @@
  *
  * The first start generates it straight into the key store; later starts find it there. Both keys
  * are used in place. Written for the 348864 sets, whose scratch fits in SRAM. */
-#include "cbm4_mceliece348864f_m4f.h"
+#include "cbm4_mceliece348864_m4f.h"
 #include "hal.h"
 #include "keystore.h"
 #include "stm32f407_flash.h"
 #include <string.h>
 
-#define SET "mceliece348864f"
-#define KEM(name) cbm4_mceliece348864f_m4f_##name
-#define BYTES(name) CBM4_MCELIECE348864F_M4F_##name##_BYTES
+#define SET "mceliece348864"
+#define KEM(name) cbm4_mceliece348864_m4f_##name
+#define BYTES(name) CBM4_MCELIECE348864_M4F_##name##_BYTES
 
 static HAL_SRAM uint8_t scratch_ram[BYTES(SCRATCH)];
 static HAL_CCM union {

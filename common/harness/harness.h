@@ -63,7 +63,7 @@ const char *harness_status_text(int status);
 
 /* Gives the board's one key store, opened on first use, and calls harness_drop_pk. Its keys can be
  * read in place from hal_flash_memory(). Its writes count as the running operation's. */
-int harness_keystore(cbm4_keystore **store);
+int harness_keystore(cbm4_keystore **opened);
 
 /* Erases the public key that an exchange has kept in flash, if there is one. */
 int harness_drop_pk(void);

@@ -124,14 +124,13 @@ def build_program(
         library, library_inputs = _library(kem, impl, options)
         files |= library
         inputs += library_inputs
-    else:
-        files["kem/cbm4.h"] = (_COMMON / "cbm4.h").read_bytes()
     back_end_files, back_end_arguments = _opencm3(options)
     elf = toolchain.build(
         "image.elf",
         files | back_end_files,
         toolchain.ARM_GCC,
         [*_compiler_flags(options), *_image_macros(options), *flags, "-Iharness", "-Ikeystore",
+         "-Icommon",
          "-nostartfiles", "--specs=nano.specs", "-Wl,--gc-sections", "-Lldscripts",
          f"-T{options.platform}.ld", *inputs, *back_end_arguments],
     )  # fmt: skip
@@ -180,7 +179,8 @@ def _library(kem: KemSet, impl: str, options: Options) -> tuple[dict[str, str | 
 
 
 def _board_files(options: Options) -> dict[str, bytes]:
-    files = _folder(_HAL, "hal") | _folder(SOURCES / "ldscripts", "ldscripts")
+    files = _folder(_HAL, "hal") | _folder(_COMMON, "common", "*.h")
+    files |= _folder(SOURCES / "ldscripts", "ldscripts")
     return files | _folder(_HAL / ("mps2" if options.platform == MPS2 else "stm32f4"), "hal")
 
 
