@@ -64,7 +64,7 @@ class Code(NamedTuple):
 
 def schedule(steps: list[Step], spills: Address) -> Code:
     allocator = _Allocator(steps, spills)
-    return Code(_choose_widths(allocator.run()), allocator.spill_bytes)
+    return Code(choose_widths(allocator.run()), allocator.spill_bytes)
 
 
 class _Allocator:
@@ -153,7 +153,7 @@ def _transfer(name: str, register: str, value: Value) -> Instruction:
     return Instruction(name, f"{register}, [{base}, #{offset}]", narrow)
 
 
-def _choose_widths(code: list[Instruction]) -> list[str]:
+def choose_widths(code: list[Instruction]) -> list[str]:
     """The shortest encoding among those with the fewest stalls.
 
     A straddling store stalls, and so does the third straddling instruction in a row.

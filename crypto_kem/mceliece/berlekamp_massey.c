@@ -5,6 +5,8 @@
  * polynomial then updates everything. */
 #include "berlekamp_massey.h"
 
+#ifndef MCE_RADIX16_BERLEKAMP_MASSEY
+
 #include "ct.h"
 
 #define VECTORS MCE_SEQUENCE_VECTORS
@@ -49,3 +51,5 @@ uint32_t berlekamp_massey(gf locator[MCE_T + 1], const gf sequence[2 * MCE_T],
     }
     return ct_mask_equal(length, MCE_T);
 }
+
+#endif

@@ -4,10 +4,19 @@
 
 #include "recurrence_step.h"
 
+/* Defining this macro for the whole directory selects Chen and Chou's method, which is slower. */
+#ifdef MCE_RADIX16_BERLEKAMP_MASSEY
+typedef struct {
+    uint32_t reversed[2 * MCE_T];
+    uint32_t current[MCE_T + 1];
+    uint32_t earlier[3 * MCE_T + 1];
+} berlekamp_massey_scratch;
+#else
 typedef struct {
     recurrence_pair pairs[MCE_SEQUENCE_VECTORS + 1];
     uint32_t rows[32];
 } berlekamp_massey_scratch;
+#endif
 
 /* Finds the length L and the polynomial Lambda of the recurrence, and returns the mask of L == t.
  * If so, locator[i] is the coefficient of x^i in sigma(x) = sum of Lambda_j x^(t - j), which is

@@ -1,0 +1,19 @@
+/* The step that transposes and the Benes network are made of. */
+#ifndef CBM4_MCELIECE_EXCHANGE_INC
+#define CBM4_MCELIECE_EXCHANGE_INC
+
+/* Exchanges the bits of `second` under `mask` with the bits of `first` that lie `shift` higher. */
+.macro exchange first, second, shift, mask, temporary
+    eor     \temporary, \second, \first, lsr #\shift
+    and     \temporary, \temporary, #\mask
+    eor     \second, \temporary
+    eor     \first, \first, \temporary, lsl #\shift
+.endm
+
+/* The same for a shift of 16. The new `first` is left in `result`. */
+.macro exchange_halves result, first, second
+    pkhbt   \result, \first, \second, lsl #16
+    pkhtb   \second, \second, \first, asr #16
+.endm
+
+#endif

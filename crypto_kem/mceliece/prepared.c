@@ -1,0 +1,86 @@
+/* The prepared key, format version 1. Integers are little-endian.
+ *
+ *   offset  bytes
+ *   0       8       "cbm4mcpk"
+ *   8       4       the format version
+ *   12      12      m, n and t
+ *   24      8       1 for an "f" set or else 0, then the same for "pc"
+ *   32      mq / 8  1 / g(x)^2 for every point x, as the vectors of fft.h
+ *   then            the secret key from its control bits on, which the kernels read as they are */
+#include "compiler.h"
+#include "decaps.h"
+#include "env.h"
+#include "wipe.h"
+#include <string.h>
+#include CBM4_PUBLIC_HEADER
+
+#define FORMAT_VERSION 1
+#define WORD(x) (x) & 0xFF, (x) >> 8, 0, 0
+#define WEIGHTS MCE_PREPARED_HEADER_BYTES
+#define TAIL (WEIGHTS + MCE_VECTORS * MCE_VECTOR_BYTES)
+
+typedef CBM4_NAME(crypto_kem_prepared) prepared_key;
+typedef CBM4_NAME(dec_workspace) dec_workspace;
+
+/* clang-format off */
+static const uint8_t header[MCE_PREPARED_HEADER_BYTES] = {
+    'c', 'b', 'm', '4', 'm', 'c', 'p', 'k', WORD(FORMAT_VERSION),
+    WORD(MCE_M), WORD(MCE_N), WORD(MCE_T), WORD(MCE_SEMI_SYSTEMATIC), WORD(MCE_CONFIRMATION)};
+/* clang-format on */
+
+static CBM4_NOINLINE int expand(uint8_t *key, const uint8_t *sk, void *workspace,
+                                const cbm4_env *env)
+{
+    decapsulation *work = workspace;
+    CBM4_TRY(env_progress(env));
+    decaps_weights(work, sk);
+    memcpy(key, header, sizeof header);
+    memcpy(key + WEIGHTS, work->values, sizeof work->values);
+    memcpy(key + TAIL, sk + MCE_SK_CONTROL, MCE_PREPARED_BYTES - TAIL);
+    return CBM4_OK;
+}
+
+static CBM4_NOINLINE int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *key,
+                                     void *workspace, const cbm4_env *env)
+{
+    for (size_t i = 0; i < sizeof header; i++) {
+        if (key[i] != header[i]) { /* the header is public */
+            return CBM4_ERROR_KEY;
+        }
+    }
+    return decaps_finish(ss, ct, key + WEIGHTS, key + TAIL, workspace, env);
+}
+
+int CBM4_NAME(prepare)(prepared_key *key, const uint8_t *sk, dec_workspace *workspace,
+                       const cbm4_env *env)
+{
+    int status = expand(key->opaque, sk, workspace, env);
+    if (status != CBM4_OK) {
+        wipe(key, sizeof *key);
+    }
+    wipe(workspace, sizeof *workspace);
+    return wipe_stack(status, WIPE_DEPTH(KEM_DEC_FRAME_BYTES));
+}
+
+int CBM4_NAME(dec_prepared)(uint8_t *ss, const uint8_t *ct, const prepared_key *key,
+                            dec_workspace *workspace, const cbm4_env *env)
+{
+    int status = decapsulate(ss, ct, key->opaque, workspace, env);
+    if (status != CBM4_OK && status != CBM4_ERROR_PADDING) {
+        wipe(ss, KEM_SS_BYTES);
+    }
+    wipe(workspace, sizeof *workspace);
+    return wipe_stack(status, WIPE_DEPTH(KEM_DEC_FRAME_BYTES));
+}
+
+int CBM4_NAME(crypto_kem_prepare)(prepared_key *key, const uint8_t *sk)
+{
+    dec_workspace workspace;
+    return CBM4_NAME(prepare)(key, sk, &workspace, NULL);
+}
+
+int CBM4_NAME(crypto_kem_dec_prepared)(uint8_t *ss, const uint8_t *ct, const prepared_key *key)
+{
+    dec_workspace workspace;
+    return CBM4_NAME(dec_prepared)(ss, ct, key, &workspace, NULL);
+}
