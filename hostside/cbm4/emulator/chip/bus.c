@@ -1,6 +1,7 @@
 /* The memory map. Unicorn asks on_translate for each page, so that ordinary accesses need no hook
  * and keep its fast path. */
 #include "chip.h"
+#include <stdio.h>
 
 #define PAGE_BYTES 1024U
 #define PERIPHERALS 0x40000000U
@@ -8,6 +9,7 @@
 #define PRIVATE_BUS 0xE0000000U
 #define PRIVATE_BUS_BYTES 0x100000U
 #define FLASH_WINDOW 0x60000000U /* where only translations lead: the flash, behind callbacks */
+#define NOWHERE 0x70000000U      /* and where they lead if there is no memory */
 #define CFSR 0xE000ED28U
 
 struct peripheral {
@@ -229,9 +231,26 @@ static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_
             refuse(chip, "bit-banding and system memory are not modelled");
         }
     }
-    chip->miss.happened = true;
-    chip->miss.type = type;
-    chip->miss.address = page;
+    chip->fetch_missed = type == UC_MEM_FETCH;
+    chip->missing_page = page;
+    entry->paddr = NOWHERE;
+    return !chip->fetch_missed;
+}
+
+/* Unlike on_translate, this learns the exact address. */
+static bool on_nowhere(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
+                       void *user)
+{
+    (void)value;
+    struct chip *chip = user;
+    char cause[MESSAGE_BYTES / 2];
+    if (!chip->exceptions.fault) {
+        chip->exceptions.bfar = chip->missing_page + (address - NOWHERE);
+        snprintf(cause, sizeof cause, "a %s at 0x%08x, where there is no memory,",
+                 type == UC_MEM_READ_UNMAPPED ? "read" : "write", chip->exceptions.bfar);
+        raise_fault(chip, PRECISERR | BFARVALID, pipeline_access(uc, 0, size).pc, cause);
+    }
+    chip->remap = chip->stopped = true;
     return false;
 }
 
@@ -247,6 +266,8 @@ bool bus_attach(struct chip *chip)
                         on_peripheral_write, chip) &&
            !uc_mmio_map(uc, PRIVATE_BUS, PRIVATE_BUS_BYTES, on_private_read, chip, on_private_write,
                         chip) &&
+           !uc_hook_add(uc, &hook, UC_HOOK_MEM_READ_UNMAPPED | UC_HOOK_MEM_WRITE_UNMAPPED,
+                        on_nowhere, chip, NOWHERE, NOWHERE + PAGE_BYTES - 1) &&
            !uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL) &&
            !uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, on_translate, chip, 1, 0);
 }

@@ -136,18 +136,15 @@ struct chip {
     enum { BOOTING, RUNNING, SLEEPING, LOCKED_UP, OFF } state;
     enum outcome outcome;
     bool yield;             /* the host has what it waits for */
-    bool stopped;           /* by the block hook */
+    bool stopped;           /* by a hook, which has dealt with the cause */
     uint32_t reset_request; /* the flag for RCC_CSR, or 0 */
     bool remap;             /* Unicorn's address translations are out of date */
     bool retranslate;       /* and so is its translated code */
     bool reads_watched;     /* data reads of flash go through flash_load */
     bool code_in_sram[SRAM_BYTES / 1024], any_code_in_sram;
     uint32_t code_sectors;
-    struct {
-        bool happened;
-        uc_mem_type type;
-        uint32_t address;
-    } miss;   /* an address that has no translation */
+    uint32_t missing_page; /* the last one that was translated to nowhere */
+    bool fetch_missed;
     int trap; /* Unicorn's number for an exception that it raised, or -1 */
 
     uc_engine *uc;

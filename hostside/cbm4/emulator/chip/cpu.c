@@ -1,6 +1,5 @@
 /* Drives Unicorn: counts each block's cycles, and turns its ways of stopping into the chip's. */
 #include "chip.h"
-#include <stdio.h>
 #include <string.h>
 
 #define TRANSLATION_BUFFER_BYTES (32U << 20) /* cleared whenever the code changes */
@@ -126,15 +125,9 @@ static void boot(struct chip *chip)
     chip->state = RUNNING;
 }
 
-static void after_miss(struct chip *chip, uint32_t pc)
+static void after_missed_fetch(struct chip *chip, uint32_t pc)
 {
-    char cause[MESSAGE_BYTES / 2];
-    if (chip->miss.type != UC_MEM_FETCH) {
-        snprintf(cause, sizeof cause, "a %s near 0x%08x, where there is no memory",
-                 chip->miss.type == UC_MEM_READ ? "read" : "write", chip->miss.address);
-        chip->exceptions.bfar = chip->miss.address;
-        raise_fault(chip, PRECISERR | BFARVALID, pc, cause);
-    } else if (pc >= EXC_RETURN && cpu_get(chip, UC_ARM_REG_IPSR)) {
+    if (pc >= EXC_RETURN && cpu_get(chip, UC_ARM_REG_IPSR)) {
         exception_return(chip, pc | 1);
     } else {
         bool execute_never = pc >= 0xA0000000U || pc >> 29 == 2;
@@ -177,7 +170,7 @@ static void after_invalid_instruction(struct chip *chip, uint32_t pc)
 
 static void execute(struct chip *chip)
 {
-    chip->stopped = chip->miss.happened = false;
+    chip->stopped = chip->fetch_missed = false;
     chip->trap = NO_TRAP;
     bool thumb = cpu_get(chip, UC_ARM_REG_XPSR) & THUMB_BIT;
     uc_err error = uc_emu_start(chip->uc, cpu_get(chip, UC_ARM_REG_PC) | thumb, 0, 0, 0);
@@ -185,8 +178,8 @@ static void execute(struct chip *chip)
     if (chip->stopped || chip->state == OFF) {
         return;
     }
-    if (chip->miss.happened) {
-        after_miss(chip, pc);
+    if (chip->fetch_missed) {
+        after_missed_fetch(chip, pc);
     } else if (chip->trap != NO_TRAP) {
         after_trap(chip, pc);
     } else if (error == UC_ERR_INSN_INVALID) {
