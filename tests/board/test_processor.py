@@ -76,7 +76,7 @@ def test_stack_overflow_locks_the_core_up_until_a_reset():
         f'{UART} put(1); drain(); __asm__("mov sp, %0\\n push {{r0}}" :: "r"(0x20000000));'
     )
     for _ in range(2):
-        with pytest.raises(DeviceError, match="locked up: a write at 0x1ffffffc.*in the handler"):
+        with pytest.raises(DeviceError, match=r"locked up: a write at 0x1ffffffc.*in the handler"):
             board.run(1)
     board.reset()
     assert board.read(1, 1) == b"\x01"

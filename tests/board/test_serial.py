@@ -50,7 +50,8 @@ def test_overrun_keeps_the_older_byte():
 
 def test_reception_by_interrupt():
     board = board_with(
-        'start_uart(416); USART_CR1 |= BIT(5); REG(0xE000E104) = BIT(6); for (;;) { __asm__("wfi"); }',
+        "start_uart(416); USART_CR1 |= BIT(5); REG(0xE000E104) = BIT(6);"
+        'for (;;) { __asm__("wfi"); }',
         "void on_usart(void) { put(USART_DR + 1); }",
     )
     board.write(b"HAL")

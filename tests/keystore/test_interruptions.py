@@ -1,0 +1,215 @@
+"""Power cuts and flash errors throughout the life of a key."""
+
+import itertools
+import random
+from contextlib import suppress
+
+import pytest
+
+from cbm4.emulator.discovery import FlashFault, PowerCut
+from support.keystores import (
+    CANCELLED,
+    CUT,
+    OK,
+    STORAGE,
+    UNREADABLE,
+    BoardStore,
+    HostStore,
+    pattern,
+)
+
+OLD, NEW, BYSTANDER = 1, 2, 3
+BYSTANDER_BYTES = 50
+
+
+class Life:
+    """Scratch is used, a key of two blocks replaces another and is erased, and a temporary area
+    comes and goes, all beside a key that must come to no harm."""
+
+    def __init__(self, store):
+        self.store = store
+        block = store.block_bytes
+        lengths = (45, block - 40, 19)
+        self.size = size = sum(lengths)
+        assert store.status("open") == OK
+        store.put("kem", OLD, *lengths)
+        store.put("bystander", BYSTANDER, BYSTANDER_BYTES)
+        self.start = store.cells[:-8] + b"leftover"
+        # The call, its set, and what may be stored if it is interrupted.
+        self.steps = [
+            (("open",), "", {OLD}),
+            (("reserve", block + 1), "", {OLD}),
+            (("scratch_write", block - 16, 32), "", {OLD}),
+            (("scratch_erase", 0), "", {OLD}),
+            (("scratch_write", 0, 16), "", {OLD}),
+            (("begin", *lengths), "kem", {OLD}),
+            (("write", NEW, 0, size, 333), "", {OLD}),
+            (("release",), "", {OLD}),
+            (("commit",), "", {OLD, NEW}),
+            (("begin", 32), "kem", {NEW}),
+            (("write", 0, 0, 32, 32), "", {NEW}),
+            (("abandon",), "", {NEW}),
+            (("find",), "kem", {NEW}),
+            (("erase",), "", {NEW, None}),
+        ]
+        self.spans, self.erases = self._rehearse()
+
+    def _rewind(self):
+        self.store.restart()
+        self.store.cells = self.start
+
+    def _rehearse(self):
+        """The operations of each step, and the number of erases."""
+        self._rewind()
+        store = self.store
+        origin, erases = store.operations, store.erases
+        marks = [0]
+        for call, name, _ in self.steps:
+            assert store.status(*call, name=name) == OK
+            marks.append(store.operations - origin)
+        erases = store.erases - erases
+        self._recover({None})
+        return [range(*pair) for pair in itertools.pairwise(marks)], erases
+
+    def suffer(self, fault, operation, cut_in_recovery=None):
+        """Lives until the fault shows, and returns the step at which it did, or None."""
+        self._rewind()
+        self.store.inject(fault, operation)
+        for index, (call, name, allowed) in enumerate(self.steps):
+            try:
+                status = self.store.status(*call, name=name)
+            except PowerCut:
+                self._recover(allowed, cut_in_recovery)
+                return index
+            if status != OK:
+                assert status == STORAGE
+                self._carry_on(allowed)
+                return index
+        self._recover({None})
+        return None
+
+    def cancel(self, event):
+        """Whether the life was long enough to be cancelled at that event."""
+        self._rewind()
+        self.store.call("cancel", event)
+        for call, name, allowed in self.steps:
+            if (status := self.store.status(*call, name=name)) != OK:
+                assert status == CANCELLED
+                self._carry_on(allowed)
+                return True
+        self.store.call("cancel", 0)
+        return False
+
+    def _carry_on(self, allowed):
+        """After an error the store is right at once, and stays so over a restart."""
+        assert self.store.status("abandon") == self.store.status("release") == OK
+        self._recover({self._stored(allowed)})
+
+    def _stored(self, allowed):
+        keys = {seed and pattern(seed, self.size): seed for seed in allowed}
+        key = self.store.get("kem")
+        is_allowed = key in keys
+        assert is_allowed
+        assert self.store.get("bystander") == pattern(BYSTANDER, BYSTANDER_BYTES)
+        return keys[key]
+
+    def _recover(self, allowed, cut=None):
+        store = self.store
+        store.restart()
+        if cut is not None:
+            store.inject(CUT, cut)
+            with suppress(PowerCut):
+                store.call("open")
+            store.restart()
+        assert store.status("open") == OK
+        stored = self._stored(allowed)
+        entries = store.entries()
+        assert len(entries) == 1 + (stored is not None)
+        covered = [e.first_block + i for e in entries for i in range(e.blocks)]
+        assert store.used_blocks() == covered
+
+    def step_of(self, operation):
+        return next(index for index, span in enumerate(self.spans) if operation in span)
+
+    def check(self, fault, operation, cut_in_recovery=None):
+        """A fault is reported by the call in which it falls. A silent one may show later, or, if
+        it happens to leave the right bits, not at all."""
+        step = self.suffer(fault, operation, cut_in_recovery)
+        if fault == FlashFault.SILENT:
+            assert step is None or step >= self.step_of(operation)
+        else:
+            assert step == self.step_of(operation)
+
+    def landmarks(self):
+        """Every erase and every write to a header, and the ends of the long write."""
+        longest = max(self.spans, key=len)
+        short = [operation for span in self.spans if span != longest for operation in span]
+        return [*short, longest[0], longest[-1]]
+
+
+@pytest.fixture(scope="module")
+def on_host():
+    with HostStore() as store:
+        yield Life(store)
+
+
+@pytest.fixture(scope="module")
+def on_board():
+    return Life(BoardStore())
+
+
+def test_the_life_has_every_kind_of_erase(on_host, on_board):
+    assert on_host.erases == on_board.erases == 9
+
+
+@pytest.mark.parametrize("fault", [CUT, *FlashFault])
+def test_fault_at_every_operation_on_the_host(on_host, fault):
+    for operation in range(on_host.spans[-1].stop):
+        for cut_in_recovery in [None, 0, 1, 2] * 3 if fault == CUT else [None] * 3:
+            on_host.check(fault, operation, cut_in_recovery)
+
+
+def test_every_failed_read_is_reported(on_host):
+    read = 0
+    while on_host.suffer(UNREADABLE, read) is not None:
+        read += 1
+    assert read > 50
+    on_host.store.inject(UNREADABLE, read)
+    on_host.store.cells = on_host.start
+    for call, name, _ in on_host.steps:
+        on_host.store.call(*call, name=name)
+    assert not on_host.store.fault_has_struck
+
+
+def test_cancelling_at_every_event(on_host):
+    assert sum(on_host.cancel(event) for event in range(1, 40)) > 15
+
+
+def trials(life, count, seed):
+    """Rounds over the landmarks, each followed by a third as many words of the long write."""
+    landmarks = life.landmarks()
+    draw = random.Random(seed)
+    operations = []
+    while len(operations) < count:
+        operations += landmarks + draw.sample(max(life.spans, key=len), len(landmarks) // 3)
+    return operations
+
+
+def test_a_slice_of_faults_on_the_discovery(on_board):
+    faults = itertools.cycle([CUT, *FlashFault, CUT])
+    for operation in trials(on_board, 1, seed=0)[::2]:
+        on_board.check(next(faults), operation)
+
+
+@pytest.mark.slow
+def test_a_thousand_power_cuts_on_the_discovery(on_board):
+    draw = random.Random(1)
+    for operation in trials(on_board, 1000, seed=1):
+        on_board.check(CUT, operation, draw.choice([None, None, 0, 1, 2]))
+
+
+@pytest.mark.slow
+def test_a_thousand_flash_errors_on_the_discovery(on_board):
+    draw = random.Random(2)
+    for operation in trials(on_board, 1000, seed=2):
+        on_board.check(draw.choice(list(FlashFault)), operation)
