@@ -142,34 +142,6 @@ int control_bits(uint8_t control[CONTROL_BYTES], uint16_t order[MCE_Q], control_
     return CBM4_OK;
 }
 
-/* Eight pairs of a layer, by one byte of its bits. */
-CBM4_INLINE void exchange_eight(uint32_t *low, uint32_t *high, size_t stride, uint32_t bits)
-{
-    for (unsigned pair = 0; pair < 8; pair++) {
-        size_t i = pair + (pair & (0 - stride));
-        uint32_t a = low[i];
-        uint32_t b = high[i];
-        ct_swap(ct_mask_bit(bits, pair), &a, &b);
-        low[i] = a;
-        high[i] = b;
-    }
-}
-
-void permute_words(uint32_t words[MCE_Q], const uint8_t control[CONTROL_BYTES])
-{
-    for (unsigned layer = 0; layer < MCE_BENES_LAYERS; layer++) {
-        const size_t stride = (size_t)1 << CBM4_MIN(layer, MCE_BENES_LAYERS - 1 - layer);
-        for (size_t pair = 0; pair < MCE_Q / 2; pair += 8) {
-            uint32_t *low = words + pair + (pair & (0 - stride));
-            if (stride >= 8) {
-                exchange_eight(low, low + stride, 8, *control++);
-            } else {
-                exchange_eight(low, low + stride, stride, *control++);
-            }
-        }
-    }
-}
-
 void order_from_control(uint16_t order[MCE_Q], uint32_t words[MCE_Q],
                         const uint8_t control[CONTROL_BYTES])
 {

@@ -1,11 +1,9 @@
-/* The control bits of the Benes network: computing them, and moving whole words by them. */
+/* From a permutation to the control bits of its Benes network, and back. */
 #ifndef CBM4_MCELIECE_CONTROL_BITS_H
 #define CBM4_MCELIECE_CONTROL_BITS_H
 
 #include "cbm4.h"
-#include "cbm4_config.h"
-
-#define CONTROL_BYTES ((size_t)MCE_BENES_LAYERS * MCE_BENES_LAYER_BYTES)
+#include "permute_words.h"
 
 typedef struct {
     uint32_t words[MCE_Q];
@@ -18,10 +16,6 @@ typedef struct {
 #define control_bits CBM4_NAME(control_bits)
 int control_bits(uint8_t control[CONTROL_BYTES], uint16_t order[MCE_Q], control_scratch *scratch,
                  const cbm4_env *env);
-
-/* Runs the network forwards, which leaves the old words[order[j]] at index j. Both are secret. */
-#define permute_words CBM4_NAME(permute_words)
-void permute_words(uint32_t words[MCE_Q], const uint8_t control[CONTROL_BYTES]);
 
 /* The permutation that the control bits stand for. `words` is scratch. */
 #define order_from_control CBM4_NAME(order_from_control)

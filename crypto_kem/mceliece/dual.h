@@ -13,6 +13,10 @@ typedef struct {
     uint32_t plane[MCE_M];
 } dual32;
 
+typedef struct {
+    uint32_t of[4][4];
+} dual_weights;
+
 /* Additive-FFT butterflies: low[i] += twiddle * high[i], then high[i] += low[i], for i < count.
  *   low, high  secret; they do not overlap
  *   count      at least 1
@@ -20,10 +24,9 @@ typedef struct {
 #define dual_butterflies CBM4_NAME(dual_butterflies)
 void dual_butterflies(dual32 *low, dual32 *high, size_t count, uint32_t twiddle);
 
-/* out[i] = Tr(weights[i] * values[i]), lane by lane, for i < count. All three are secret.
- *   weights  field elements in the usual basis
- *   count    at least 1 */
+/* out[p] = the sum over c of Tr(weights->of[c][p] * values[c]), lane by lane. All three are secret.
+ *   weights  field elements in the usual basis */
 #define dual_traces CBM4_NAME(dual_traces)
-void dual_traces(uint32_t *out, const dual32 *values, const uint16_t *weights, size_t count);
+void dual_traces(uint32_t out[4], const dual32 values[4], const dual_weights *weights);
 
 #endif

@@ -31,13 +31,15 @@ void dual_butterflies(dual32 *low, dual32 *high, size_t count, uint32_t twiddle)
     }
 }
 
-void dual_traces(uint32_t *out, const dual32 *values, const uint16_t *weights, size_t count)
+void dual_traces(uint32_t out[4], const dual32 values[4], const dual_weights *weights)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t p = 0; p < 4; p++) {
         uint32_t trace = 0;
-        for (unsigned b = 0; b < MCE_M; b++) {
-            trace ^= values[i].plane[b] & ct_mask_bit(weights[i], b);
+        for (size_t c = 0; c < 4; c++) {
+            for (unsigned b = 0; b < MCE_M; b++) {
+                trace ^= values[c].plane[b] & ct_mask_bit(weights->of[c][p], b);
+            }
         }
-        out[i] = trace;
+        out[p] = trace;
     }
 }

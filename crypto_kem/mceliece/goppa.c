@@ -33,9 +33,7 @@ static CBM4_NOINLINE void add_product(gf32 *sum, const gf32 *a, const gf32 *b)
 {
     gf32 product;
     gf32_mul(&product, a, b);
-    for (unsigned i = 0; i < MCE_M; i++) {
-        sum->plane[i] ^= product.plane[i];
-    }
+    gf32_add(sum, &product);
 }
 
 /* Fills the matrix from the element in `coefficients`, which is used up. */

@@ -7,20 +7,33 @@
 #ifndef CBM4_MCELIECE_KEY_ROWS_H
 #define CBM4_MCELIECE_KEY_ROWS_H
 
+#include "cbm4.h"
 #include "dual.h"
+#include "fft.h"
 #include "parity_check.h"
 
 /* 32 rows of the padded M^-1, transposed: a little-endian word for each of its columns. */
 #define INVERSE_BLOCK_BYTES (4 * (size_t)MCE_ORDER)
 
 typedef struct {
-    gf weights[MCE_Q]; /* from code_weights */
-    uint32_t words[MCE_Q];
+    gf weights[MCE_Q]; /* 1 / g at each point */
+    union {
+        uint32_t words[MCE_Q];
+        struct {
+            gf32 values[MCE_VECTORS], inverses[MCE_VECTORS];
+            fft_scratch scratch;
+        } goppa;
+    } all;
+    dual_weights folded;
     union {
         dual32 coset[1 << MCE_LOG_COSET];
         uint8_t row[(MCE_PK_ROW_BYTES + 3) / 4 * 4];
     } as;
 } key_rows_state;
+
+/* Computes the weights. */
+#define key_rows_init CBM4_NAME(key_rows_init)
+void key_rows_init(key_rows_state *state, const goppa_code *code);
 
 /* Writes those of the key's rows `first` to `end` - 1 that lie in block `block` of the padded
  * matrix. `inverse` is that block, of any alignment; it is not read once the sink has been called.
@@ -29,10 +42,10 @@ typedef struct {
 int key_rows(const cbm4_sink *sink, const uint8_t *inverse, size_t block, size_t first, size_t end,
              const uint8_t *sk, const goppa_code *code, key_rows_state *state, const cbm4_env *env);
 
-/* The same for the whole range, from all of M^-1. This one computes the weights itself. */
+/* The same for the whole range, from all of M^-1. This one calls key_rows_init itself. */
 #define key_rows_from_inverse CBM4_NAME(key_rows_from_inverse)
 int key_rows_from_inverse(const cbm4_sink *sink, const uint8_t *inverse, size_t first, size_t end,
-                          const uint8_t *sk, goppa_code *code, key_rows_state *state,
+                          const uint8_t *sk, const goppa_code *code, key_rows_state *state,
                           const cbm4_env *env);
 
 #endif

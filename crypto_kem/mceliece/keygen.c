@@ -37,7 +37,7 @@ static int write_keys(const cbm4_sink *pk, const cbm4_sink *inverse, const uint8
     public_key_state *state = &w->half.pk;
     uint32_t *strip = state->lup.step.strip; /* free between two panels */
     if (pk) {
-        CBM4_TRY(code_weights(state->rows.weights, &w->code, factors->env));
+        key_rows_init(&state->rows, &w->code);
     }
     for (size_t block = 0; block < MCE_BLOCKS; block++) {
         if (block % PANEL_STRIPS == 0) {

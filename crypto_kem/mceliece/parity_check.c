@@ -1,13 +1,12 @@
 #include "parity_check.h"
 
 #include "bytes.h"
-#include "env.h"
 #include "transpose.h"
 
 void code_init(goppa_code *code, const uint8_t *sk)
 {
     for (size_t i = 0; i < MCE_T; i++) {
-        code->goppa[i] = (gf)(load16(sk + MCE_SK_GOPPA + 2 * i) & (MCE_Q - 1));
+        code->goppa[i] = (gf)(load16(sk + MCE_SK_GOPPA + 2 * i) & GF_MASK);
     }
     for (unsigned k = 0; k < MCE_LOG_COSET; k++) {
         gf *s = code->subspace[k];
@@ -22,15 +21,6 @@ void code_init(goppa_code *code, const uint8_t *sk)
     }
 }
 
-gf code_subspace(const goppa_code *code, unsigned k, uint32_t point)
-{
-    gf value = 0;
-    for (unsigned j = k; point >> j; j++) {
-        value ^= (gf)(code->subspace[k][j] * (point >> j & 1));
-    }
-    return value;
-}
-
 /* Bitslices the 32 point numbers in `bits`, and sets `value` to 1 / g at those points. */
 static void invert_goppa(goppa_code *code)
 {
@@ -43,28 +33,9 @@ static void invert_goppa(goppa_code *code)
     for (size_t i = MCE_T; i-- > 0;) {
         gf32_mul(&code->value, &code->value, &code->factor);
         gf32_broadcast(&coefficient, code->goppa[i]);
-        for (unsigned b = 0; b < MCE_M; b++) {
-            code->value.plane[b] ^= coefficient.plane[b];
-        }
+        gf32_add(&code->value, &coefficient);
     }
     gf32_inverse(&code->value, &code->value);
-}
-
-int code_weights(gf weights[MCE_Q], goppa_code *code, const cbm4_env *env)
-{
-    for (uint32_t first = 0; first < MCE_Q; first += 32) {
-        for (uint32_t lane = 0; lane < 32; lane++) {
-            code->bits[lane] = first + lane;
-        }
-        invert_goppa(code);
-        memcpy(code->bits, &code->value, sizeof code->value);
-        transpose32(code->bits, code->bits);
-        for (uint32_t lane = 0; lane < 32; lane++) {
-            weights[first + lane] = (gf)(code->bits[lane] & (MCE_Q - 1));
-        }
-        CBM4_TRY(env_progress(env));
-    }
-    return CBM4_OK;
 }
 
 /* Sets `factor` to s_k at the bitsliced points. */

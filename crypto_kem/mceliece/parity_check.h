@@ -11,7 +11,6 @@
 #ifndef CBM4_MCELIECE_PARITY_CHECK_H
 #define CBM4_MCELIECE_PARITY_CHECK_H
 
-#include "cbm4.h"
 #include "gf.h"
 #include "gf32.h"
 
@@ -26,13 +25,16 @@ typedef struct {
 #define code_init CBM4_NAME(code_init)
 void code_init(goppa_code *code, const uint8_t *sk);
 
-/* s_k at a public point. */
-#define code_subspace CBM4_NAME(code_subspace)
-gf code_subspace(const goppa_code *code, unsigned k, uint32_t point);
-
-/* weights[x] = 1 / g at point x. Returns CBM4_OK or CBM4_ERROR_CANCELLED. */
-#define code_weights CBM4_NAME(code_weights)
-int code_weights(gf weights[MCE_Q], goppa_code *code, const cbm4_env *env);
+/* s_k at a public point, whose bits below `lowest` are zero. It is linear in the point. */
+static inline gf code_subspace(const goppa_code *code, unsigned k, uint32_t point, unsigned lowest)
+{
+    const gf *at_bit = code->subspace[k] + lowest;
+    uint32_t value = 0;
+    for (point >>= lowest; point != 0; point >>= 1) {
+        value ^= *at_bit++ * (point & 1);
+    }
+    return (gf)value;
+}
 
 /* Columns `first` to `first` + 31 of the padded matrix: MCE_ORDER words, `stride` words apart.
  * `order` gives the point of each column, and is secret. Columns past its end are zero. */

@@ -7,6 +7,7 @@
 #ifndef CBM4_MCELIECE_RANK_TEST_H
 #define CBM4_MCELIECE_RANK_TEST_H
 
+#include "cbm4.h"
 #include "lup_step.h"
 #include "parity_check.h"
 

@@ -162,31 +162,46 @@ function CBM4_NAME(dual_butterflies)
 end_function CBM4_NAME(dual_butterflies)
 
 /* dual_traces: contract in dual.h, portable twin in dual_portable.c.
- * In:     r0 out   r1 values   r2 weights   r3 count (counts down)
- * Work:   r4 the weight   r5 the trace   r6-r12 planes
+ * In:     r0 out   r1 values   r2 weights
+ * Work:   r0-r3 four weights   r4-r7 their traces   r8-r10 planes
+ *         r11 the end of the values   r12 values   lr weights
  * Stack:  40 bytes. No FPU registers.
- * Timing: the only branch is on the count. Secret flags only steer register arithmetic. */
-.macro add_planes_by_weight planes:vararg
-    ldm     r1!, {\planes}
-  .irp plane, \planes
-    lsrs    r4, r4, #1
+ * Timing: fixed. Secret flags only steer register arithmetic. */
+.macro add_if_next_bit trace, weight, plane
+    lsrs    \weight, \weight, #1
     it      cs
-    eorcs   r5, \plane
+    eorcs   \trace, \plane
+.endm
+
+.macro add_planes planes:vararg
+  .irp plane, \planes
+    add_if_next_bit r4, r0, \plane
+    add_if_next_bit r5, r1, \plane
+    add_if_next_bit r6, r2, \plane
+    add_if_next_bit r7, r3, \plane
   .endr
 .endm
 
 function CBM4_NAME(dual_traces)
-    push    {r3-r11, lr}
-1:  ldrh    r4, [r2], #2
-    movs    r5, #0
-    add_planes_by_weight r6, r7, r8, r9, r10, r11
-#if MCE_M == 12
-    add_planes_by_weight r6, r7, r8, r9, r10, r11
-#else
-    add_planes_by_weight r6, r7, r8, r9, r10, r11, r12
+    push    {r0, r4-r11, lr}
+    add     r11, r1, #4 * 4 * MCE_M
+    mov     r12, r1
+    mov     lr, r2
+  .irp trace, r4, r5, r6, r7
+    movs    \trace, #0
+  .endr
+1:  ldm     lr!, {r0-r3}
+  .rept 4
+    ldm     r12!, {r8-r10}
+    add_planes r8, r9, r10
+  .endr
+#if MCE_M == 13
+    ldr     r8, [r12], #4
+    add_planes r8
 #endif
-    stm     r0!, {r5}
-    subs    r3, #1
+    cmp     r12, r11
     bne     1b
-    pop     {r3-r11, pc}
+    ldr     r0, [sp]
+    stm     r0!, {r4-r7}
+    pop     {r0, r4-r11, pc}
 end_function CBM4_NAME(dual_traces)

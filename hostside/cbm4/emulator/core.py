@@ -13,7 +13,7 @@ from unicorn import arm_const as arm
 
 from cbm4 import toolchain, vendor
 from cbm4.catalog import KemSet
-from cbm4.emulator.timing import Meter, cortex_m4
+from cbm4.emulator.timing import Counters, Meter, cortex_m4
 from cbm4.errors import DeviceError
 
 FLASH, FLASH_SIZE = 0x0800_0000, 4 << 20
@@ -83,7 +83,7 @@ def build_library(
         files,
         toolchain.ARM_GCC,
         [*toolchain.CORTEX_M4, *toolchain.WARNINGS, "-Werror", "-g", "-ffunction-sections",
-         "-nostartfiles", "-Timage.ld", "-Wl,--warn-unresolved-symbols",
+         "-nostartfiles", "-Timage.ld",
          *flags, *toolchain.sources_in(files)],
     )  # fmt: skip
 
@@ -136,6 +136,11 @@ class Core:
             dead_stack=stack.lstrip(_PAINT),
             scratch_registers=tuple(self.cpu.reg_read(register) for register in _SCRATCH),
         )
+
+    @property
+    def counters(self) -> Counters:
+        """Those of the call that is running, or else of the last one."""
+        return self._meter.counters
 
     def profile(self) -> list[tuple[int, str]]:
         """Cycles of the last call by function, dearest first."""
@@ -209,7 +214,7 @@ class Core:
 
     def _on_randombytes(self, cpu: unicorn.Uc, *_: object) -> None:
         data = self._random(cpu.reg_read(arm.UC_ARM_REG_R1)) if self._random else None
-        if data is not None:
+        if data:
             cpu.mem_write(cpu.reg_read(arm.UC_ARM_REG_R0), data)
         cpu.reg_write(arm.UC_ARM_REG_R0, 0xFFFF_FFFF if data is None else 0)
 

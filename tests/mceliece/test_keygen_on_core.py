@@ -1,0 +1,114 @@
+"""Key generation on the emulated core: traces, residue, alignment and the watchdog's promise."""
+
+import hashlib
+import itertools
+from pathlib import Path
+
+import pytest
+
+from cbm4.catalog import find_set
+from cbm4.emulator.core import Buffer, Core, build_library
+from support import kems
+from support.host import host_kem
+from support.vectors import known_answer
+
+SMALL = "mceliece348864f"
+CALLS = {"bounded_calls.c": Path(__file__).with_name("bounded_calls.c").read_text()}
+LONGEST_STRETCH = 10_000_000
+
+
+class Bounded:
+    """The calls of bounded_calls.c. `stretches` holds the cycles between the last one's reports."""
+
+    def __init__(self, name, offset=0, **meter):
+        self.kem, self.offset, self.stretches = find_set(name), offset, []
+        self.core = Core(build_library(self.kem, "m4f", extra=CALLS), **meter)
+
+    def call(self, function, *arguments, seed=None, cancel_at=None):
+        reports = [0]
+
+        def random(length):
+            if length:
+                return seed
+            reports.append(self.core.counters.cycles_168 or self.core.counters.cycles)
+            return None if len(reports) - 1 == cancel_at else b""
+
+        workspace = Buffer.blank(self.kem.macros["MCE_KEYGEN_WORKSPACE_BYTES"])
+        run = self.core.call(f"bounded_{function}", *arguments, workspace, random=random)
+        reports.append(run.cycles_168 or run.cycles)
+        self.stretches = [after - before for before, after in itertools.pairwise(reports)]
+        assert set(workspace.data) <= {0, 0xA5}
+        return run
+
+    def scratch(self):
+        return Buffer(b"\xff" * self.kem.macros["MCE_SCRATCH_BYTES"], self.offset)
+
+    def keypair(self, seed, cancel_at=None):
+        sizes = self.kem.pk_bytes, self.kem.sk_bytes, self.kem.macros["MCE_COMPACT_KEY_BYTES"]
+        outputs, scratch = [Buffer.blank(size, self.offset) for size in sizes], self.scratch()
+        run = self.call("keypair", *outputs, scratch, seed=seed, cancel_at=cancel_at)
+        assert set(scratch.data) == {0xFF}
+        return run, *(output.data for output in outputs)
+
+    def retrieve(self, what, compact, count):
+        size = self.kem.macros["MCE_PK_ROW_BYTES" if what == "rows" else "MCE_SYNDROME_BYTES"]
+        out, key = Buffer.blank(count * size, self.offset), Buffer(compact, self.offset, True)
+        return self.call(what, out, key, count), out.data
+
+
+def observed(run):
+    return run.status, run.trace, run.dead_stack, run.scratch_registers
+
+
+@pytest.mark.parametrize(
+    "name", kems.sets([SMALL], lambda kem: kem.name in (SMALL, "mceliece6960119f"))
+)
+def test_secrets_change_neither_traces_nor_residue_at_odd_addresses(name):
+    device, seen = Bounded(name, offset=1, trace=True), []
+    for seed in (b"\1" * 32, b"\2" * 32):
+        run, pk, sk, compact = device.keypair(seed)
+        assert (run.status, pk, sk) == host_kem(name).keypair(lambda _, seed=seed: seed)
+        rows, first_rows = device.retrieve("rows", compact, 3)
+        assert pk.startswith(first_rows)
+        columns, _ = device.retrieve("columns", compact, 3)
+        expanded = device.call("expand", sk, device.scratch())
+        seen.append([observed(run) for run in (run, rows, columns, expanded)])
+    assert seen[0] == seen[1]
+
+
+@pytest.mark.slow
+def test_the_rank_test_has_one_trace():
+    name = "mceliece460896"
+    seeds = [host_kem(name).keypair(lambda _, k=k: bytes([k]) * 32)[2][:32] for k in (1, 2)]
+    device = Bounded(name, trace=True)
+    assert observed(device.keypair(seeds[0])[0]) == observed(device.keypair(seeds[1])[0])
+
+
+@pytest.mark.parametrize("cancel_at", [5, 20, 60, 200, 400])
+def test_cancelling_leaves_no_residue(cancel_at):
+    device = Bounded(SMALL)
+    first, second = (device.keypair(bytes([k]) * 32, cancel_at)[0] for k in (1, 2))
+    assert first.status == -3
+    assert observed(first) == observed(second)
+
+
+@pytest.mark.parametrize(
+    "name", kems.sets([SMALL], lambda kem: kem.name in (SMALL, "mceliece460896", "mceliece8192128"))
+)
+def test_progress_is_reported_often_enough_at_168_mhz(name):
+    device, answer = Bounded(name, at_168=True), known_answer(name)["count0"]
+    _, pk, sk, compact = device.keypair(bytes.fromhex(answer["delta"]))
+    assert hashlib.sha256(pk).hexdigest() == answer["pk_sha256"]
+    assert max(device.stretches) < LONGEST_STRETCH
+    for what in ("rows", "columns"):
+        device.retrieve(what, compact, 1)
+        assert max(device.stretches) < LONGEST_STRETCH
+    device.call("expand", sk, device.scratch())
+    assert max(device.stretches) < LONGEST_STRETCH
+
+
+def test_the_nist_call_takes_odd_addresses_and_a_failing_source():
+    device = kems.core_kem(SMALL, offset=3)
+    assert device.keypair(lambda _: bytes(32)) == host_kem(SMALL).keypair(lambda _: bytes(32))
+    status, pk, sk = device.keypair(lambda _: None)
+    assert status == -2 and not any(pk + sk)

@@ -1,0 +1,101 @@
+"""Checks that hold for every KEM, on the host or on the emulated core."""
+
+import hashlib
+import itertools
+
+import pytest
+
+from cbm4.catalog import all_sets, find_set
+from cbm4.emulator.core import Buffer
+from cbm4.generators import generator, seeds
+from support.cores import core
+from support.host import host_kem
+from support.vectors import edge_cases, known_answer
+
+QUICK_MCELIECE = ("mceliece348864f", "mceliece348864pc")
+
+SMALLEST = [
+    "mceliece348864f" if family == "mceliece" else next(sets).name
+    for family, sets in itertools.groupby(all_sets(), lambda kem: kem.family)
+]
+"""The quickest set of each family."""
+
+
+def sets(quick=(), where=lambda kem: True):
+    """Test parameters for every set; those not named in `quick` are slow."""
+    return [
+        pytest.param(kem.name, marks=() if kem.name in quick else pytest.mark.slow)
+        for kem in all_sets()
+        if where(kem)
+    ]
+
+
+def kernel_builds(quick=(), where=lambda kem: True):
+    """Like `sets`, with each implementation that has assembly."""
+    return [
+        pytest.param(*case.values, impl, marks=case.marks)
+        for case in sets(quick, where)
+        for impl in find_set(*case.values).implementations
+        if impl != "portable"
+    ]
+
+
+class CoreKem:
+    """The NIST calls of `HostKem`, on the emulated core. `last` is the latest call's `Run`."""
+
+    def __init__(self, cpu, name, offset=0):
+        self.cpu, self.kem, self.offset, self.last = cpu, find_set(name), offset, None
+
+    def keypair(self, random):
+        return self._nist("keypair", (self.kem.pk_bytes, self.kem.sk_bytes), (), random)
+
+    def enc(self, pk, random):
+        return self._nist("enc", (self.kem.ct_bytes, self.kem.ss_bytes), (pk,), random)
+
+    def dec(self, ct, sk):
+        return self._nist("dec", (self.kem.ss_bytes,), (ct, sk), None)
+
+    def _nist(self, operation, sizes, inputs, random):
+        outputs = [Buffer.blank(size, self.offset) for size in sizes]
+        in_flash = [Buffer(data, self.offset, in_flash=True) for data in inputs]
+        self.last = self.cpu.call(f"crypto_kem_{operation}", *outputs, *in_flash, random=random)
+        return self.last.status, *(output.data for output in outputs)
+
+
+def core_kem(name, impl="m4f", trace=False, offset=0):
+    return CoreKem(core(name, impl, trace=trace), name, offset)
+
+
+def records(device, counts):
+    for count, seed in zip(range(counts), seeds(device.kem), strict=False):
+        random = generator(device.kem, seed)
+        generated, pk, sk = device.keypair(random)
+        sent, ct, ss = device.enc(pk, random)
+        assert (generated, sent) == (0, 0)
+        assert device.dec(ct, sk) == (0, ss)
+        fields = {"seed": seed, "pk": pk, "sk": sk, "ct": ct, "ss": ss}
+        lines = (f"{label} = {value.hex().upper()}\n" for label, value in fields.items())
+        yield f"count = {count}\n" + "".join(lines)
+
+
+def check_known_answers(device, every_count=False):
+    answer = known_answer(device.kem.name)
+    text = "\n".join(records(device, answer["all_counts"] if every_count else 1))
+    wanted = answer["all_sha256" if every_count else "count0_sha256"]
+    assert hashlib.sha256(text.encode()).hexdigest() == wanted
+
+
+def has_edge_cases(kem):
+    return "pc" not in kem.name.removeprefix(kem.family)
+
+
+def check_edge_cases(device):
+    cases = list(edge_cases(device.kem.name))
+    wrong = [label for label, sk, ct, ss, status in cases if device.dec(ct, sk) != (status, ss)]
+    assert cases and not wrong
+
+
+def check_vectors_on_host(name, every_count=False):
+    check_known_answers(host_kem(name), every_count)
+    if has_edge_cases(find_set(name)):
+        check_edge_cases(host_kem(name))
