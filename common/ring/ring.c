@@ -1,0 +1,125 @@
+#include "ring.h"
+
+#include "bytes.h"
+#include "ct.h"
+
+#define WHOLE_WORDS (RING_BYTES / 4)
+
+CBM4_STATIC_ASSERT(RING_R % 2 == 1 && RING_R < 65536, r_is_odd_and_fits_16_bits);
+
+/* The bytes of a packed element that do not fill a word. */
+static uint32_t load_tail(const uint8_t *in)
+{
+    uint32_t word = 0;
+    for (size_t i = 4 * WHOLE_WORDS; i != RING_BYTES; i++) {
+        word |= (uint32_t)in[i] << 8 * (i % 4);
+    }
+    return word;
+}
+
+static void store_tail(uint8_t *out, uint32_t word)
+{
+    for (size_t i = 4 * WHOLE_WORDS; i != RING_BYTES; i++) {
+        out[i] = (uint8_t)(word >> 8 * (i % 4));
+    }
+}
+
+void ring_unpack_with_padding(uint32_t *out, const uint8_t *in)
+{
+    for (size_t i = 0; i < WHOLE_WORDS; i++) {
+        out[i] = load32(in + 4 * i);
+    }
+    if (WHOLE_WORDS < RING_WORDS) {
+        out[RING_WORDS - 1] = load_tail(in);
+    }
+}
+
+void ring_unpack(uint32_t *out, const uint8_t *in)
+{
+    ring_unpack_with_padding(out, in);
+    ring_clear_padding(out);
+}
+
+void ring_pack(uint8_t *out, const uint32_t *a)
+{
+    for (size_t i = 0; i < WHOLE_WORDS; i++) {
+        store32(out + 4 * i, a[i]);
+    }
+    store_tail(out, a[RING_WORDS - 1]);
+}
+
+void ring_add(uint32_t *sum, const uint32_t *a)
+{
+    for (size_t i = 0; i < RING_WORDS; i++) {
+        sum[i] ^= a[i];
+    }
+}
+
+void ring_add_to_packed(uint8_t *sum, const uint32_t *a)
+{
+    for (size_t i = 0; i < WHOLE_WORDS; i++) {
+        store32(sum + 4 * i, load32(sum + 4 * i) ^ a[i]);
+    }
+    store_tail(sum, load_tail(sum) ^ a[RING_WORDS - 1]);
+}
+
+void ring_add_packed(uint32_t *sum, const uint8_t *a)
+{
+    for (size_t i = 0; i + 1 < RING_WORDS; i++) {
+        sum[i] ^= load32(a + 4 * i);
+    }
+    uint32_t last = WHOLE_WORDS < RING_WORDS ? load_tail(a) : load32(a + RING_BYTES - 4);
+    sum[RING_WORDS - 1] ^= last & RING_LAST_MASK;
+}
+
+/* The number of ones in each nibble. */
+CBM4_INLINE uint32_t nibble_weights(uint32_t x)
+{
+    x -= x >> 1 & 0x55555555;
+    return (x & 0x33333333) + (x >> 2 & 0x33333333);
+}
+
+/* Nibbles of at most 12 add up to at most 96, which fits the top byte of the product. */
+CBM4_INLINE uint32_t sum_of_nibbles(uint32_t x)
+{
+    return ((x & 0x0F0F0F0F) + (x >> 4 & 0x0F0F0F0F)) * 0x01010101 >> 24;
+}
+
+uint32_t ring_weight(const uint32_t *a)
+{
+    uint32_t weight = 0;
+    size_t i = 0;
+    for (; i + 3 <= RING_WORDS; i += 3) {
+        uint32_t odd = a[i] ^ a[i + 1];
+        uint32_t twos = (a[i] & a[i + 1]) | (odd & a[i + 2]);
+        weight += sum_of_nibbles(nibble_weights(odd ^ a[i + 2]) + 2 * nibble_weights(twos));
+    }
+    for (; i < RING_WORDS; i++) {
+        weight += sum_of_nibbles(nibble_weights(a[i]));
+    }
+    return weight;
+}
+
+uint32_t ring_mask_zero(const uint32_t *a)
+{
+    uint32_t ones = 0;
+    for (size_t i = 0; i < RING_WORDS; i++) {
+        ones |= a[i];
+    }
+    return ~ct_mask_nonzero(ones);
+}
+
+uint32_t ring_mask_equal(const void *a, const void *b, size_t length)
+{
+    const uint8_t *left = a;
+    const uint8_t *right = b;
+    uint32_t difference = 0;
+    size_t i = 0;
+    for (; i + 4 <= length; i += 4) {
+        difference |= load32(left + i) ^ load32(right + i);
+    }
+    for (; i < length; i++) {
+        difference |= (uint32_t)(left[i] ^ right[i]);
+    }
+    return ~ct_mask_nonzero(difference);
+}
