@@ -121,6 +121,39 @@ def test_recurrence_step(name, generator, grows):
     run_twins(name, "recurrence_step", pairs, generator.randrange(field.q), grows)
 
 
+def shortest_recurrence(field, sequence):
+    """Massey's algorithm as the textbooks have it: the length and the polynomial."""
+    current, earlier, length, scale = [1] + [0] * len(sequence), [1] + [0] * len(sequence), 0, 1
+    for step in range(len(sequence)):
+        earlier = [0, *earlier[:-1]]
+        discrepancy = reduce(xor, map(field.mul, current, sequence[step::-1]))
+        factor = field.mul(discrepancy, field.inverse(scale))
+        updated = [c ^ field.mul(factor, e) for c, e in zip(current, earlier, strict=True)]
+        if discrepancy and 2 * length <= step:
+            earlier, length, scale = current, step + 1 - length, discrepancy
+        current = updated
+    return length, current
+
+
+@both_fields
+@given(generator=generators, zeros=st.floats(0, 1), excess=st.sampled_from([0, 0, 0, -1, 1, -9]))
+@example(generator=random.Random(0), zeros=1, excess=0)
+def test_berlekamp_massey(name, generator, zeros, excess):
+    """Leading zeros and sparse taps give the long jumps that ciphertexts almost never do."""
+    field = model(name)
+    order = field.t + excess
+    taps = [tap * (generator.random() > zeros) for tap in field.elements(generator, order)]
+    start = int(zeros * (order - 1))
+    sequence = [0] * start + [x or 1 for x in field.elements(generator, order - start)]
+    while len(sequence) < 2 * field.t:
+        sequence.append(reduce(xor, map(field.mul, taps, reversed(sequence))))
+    length, polynomial = shortest_recurrence(field, sequence)
+    locator = Buffer.blank(2 * field.t + 2)
+    run = core(name).call("berlekamp_massey", locator, halfwords(sequence), Buffer.blank(4096))
+    assert run.status == -(length == field.t)
+    assert length != field.t or locator.data == halfwords(polynomial[field.t :: -1])
+
+
 def radix16(element):
     return sum((element >> b & 1) << (4 * (b % 8) + b // 8) for b in range(13))
 
