@@ -92,7 +92,7 @@ def test_edge_cases(name):
     check_cases(core(name), name, cases(name))
 
 
-@pytest.mark.parametrize("name", [SMALL, PADDED])
+@pytest.mark.parametrize("name", [SMALL, pytest.param(PADDED, marks=pytest.mark.slow)])
 def test_the_implementations_agree_on_any_bytes(name):
     kem = find_set(name)
     degenerate = [(byte * kem.sk_bytes, bytes(kem.ct_bytes)) for byte in (b"\0", b"\xff")]

@@ -107,7 +107,7 @@ lanes    .req r3
  * butterflies_portable.c.
  * In:     r0 values   r1 half   r2 lanes   r3 offsets
  * Work:   all registers, and s0-s31
- * Stack:  at most 272 bytes.
+ * Stack:  at most 200 bytes, or 256 without an FPU.
  * Timing: the branches depend on `half` only. */
 function CBM4_NAME(butterflies)
     level   butterfly_body, BUTTERFLY_SLOTS

@@ -28,7 +28,7 @@
 /* gf32_mul: contract in gf32.h, portable twin in gf32_portable.c.
  * In:     r0 out   r1 a   r2 b
  * Work:   all registers, and s0-s15
- * Stack:  at most 104 bytes, or 168 without an FPU.
+ * Stack:  at most 88 bytes, or 152 without an FPU.
  * Timing: no branches. */
 function CBM4_NAME(gf32_mul)
     kernel  multiply_body, MULTIPLY_SLOTS
@@ -36,8 +36,8 @@ end_function CBM4_NAME(gf32_mul)
 
 /* gf32_square: contract in gf32.h, portable twin in gf32_portable.c.
  * In:     r0 out   r1 a
- * Work:   all registers, and s0-s15
- * Stack:  at most 56 bytes.
+ * Work:   all registers
+ * Stack:  36 bytes. No FPU registers.
  * Timing: no branches. */
 function CBM4_NAME(gf32_square)
     kernel  square_body, SQUARE_SLOTS

@@ -21,7 +21,7 @@ end     .req r12
 /* transpose32: contract in transpose.h, portable twin in transpose_portable.c.
  * Two passes: strides 16 and 8 on four rows at a time, then strides 4, 2 and 1 on eight.
  * In:     r0 out   r1 in
- * Work:   r2-r10 rows   r12 the end of a loop
+ * Work:   r1-r10 rows   r12 the end of a loop
  * Stack:  32 bytes. No FPU registers.
  * Timing: two loops of fixed length. */
 function CBM4_NAME(transpose32)

@@ -1,0 +1,93 @@
+"""Prints the tables of docs/mceliece-decoding.md, in modelled cycles.
+
+Cycles depend on neither the key nor the ciphertext, so both are all zeros.
+"""
+
+from cbm4.catalog import KemSet, find_set
+from cbm4.emulator.core import Argument, Buffer, Core, Run, build_library
+from cbm4.toolchain import HARD_FLOAT
+from measure_encapsulation import SETS, print_table
+
+PRODUCT_OPERATIONS = {12: 239, 13: 306}
+"""The ands and exclusive ors of gf32_mul, by m."""
+KECCAK_FLOOR = 7200
+
+
+def thousands(cycles: int) -> str:
+    return f"{cycles / 1000:,.0f} k"
+
+
+def load(kem: KemSet, *flags: str) -> Core:
+    image = build_library(kem, "m4f", ("-O3", *flags, *HARD_FLOAT))
+    return Core(image, kem.prefix("m4f"), at_168=True)
+
+
+def decapsulate(core: Core, kem: KemSet, function: str, key: bytes) -> Run:
+    run = core.call(function, Buffer.blank(32), bytes(kem.ct_bytes), Buffer(key, in_flash=True))
+    if run.status:
+        raise SystemExit("a decapsulation failed")
+    return run
+
+
+def floor(kem: KemSet) -> int:
+    m, t, vectors = (kem.macros[f"MCE_{name}"] for name in ("M", "T", "VECTORS"))
+    product = PRODUCT_OPERATIONS[m]
+    butterflies = (2 * (m - 7) + m - 6) * vectors // 2 * (product + 2 * m)
+    inversions = 3 * vectors * product
+    recurrence = 2 * t * kem.macros["MCE_SEQUENCE_VECTORS"] * m * m
+    network = 2 * (2 * m - 1) * vectors // 2 * 4
+    permutations = (1 + kem.macros["MCE_ERROR_BYTES"] + kem.ct_bytes) // 136 + 1
+    return butterflies + inversions + recurrence + network + permutations * KECCAK_FLOOR
+
+
+def measure(kem: KemSet) -> dict[str, dict[str, str]]:
+    """This set's column of each table."""
+    core, paper = load(kem), load(kem, "-DMCE_RADIX16_BERLEKAMP_MASSEY")
+    sk, key = bytes(kem.sk_bytes), Buffer.blank(kem.macros["MCE_PREPARED_BYTES"])
+    preparing = core.call("crypto_kem_prepare", key, sk)
+    whole = decapsulate(core, kem, "crypto_kem_dec", sk)
+    prepared = decapsulate(core, kem, "crypto_kem_dec_prepared", key.data)
+
+    def step(function: str, buffers: int, on: Core = core) -> Run:
+        size = kem.macros["KEM_DEC_WORKSPACE_BYTES"]
+        arguments: list[Argument] = [Buffer(bytes(size)) for _ in range(buffers)]
+        return on.call(function, *arguments)
+
+    evaluation = step("fft_evaluate", 3).cycles
+    recurrence, radix16 = step("berlekamp_massey", 3), step("berlekamp_massey", 3, paper)
+    steps = {
+        "g at every point (FFT)": evaluation,
+        "1 / g²": step("decaps_weights", 2).cycles - evaluation,
+        "Beneš network, both ways": step("benes_from_support", 2).cycles
+        + step("benes_to_support", 2).cycles,
+        "syndromes (transposed FFT)": step("fft_power_sums", 3).cycles,
+        "Berlekamp-Massey": recurrence.cycles,
+        "the locator at every point (FFT)": evaluation,
+    }
+    steps["hashing, masking, checking, wiping"] = whole.cycles - sum(steps.values())
+    return {
+        "Total": {
+            "decapsulation": thousands(whole.cycles),
+            "at 168 MHz": thousands(whole.cycles_168),
+            "from a prepared key": thousands(prepared.cycles),
+            "the same at 168 MHz": thousands(prepared.cycles_168),
+            "preparing a key": thousands(preparing.cycles),
+            "prepared key, bytes": f"{len(key.data):,}",
+            "stack with workspace, bytes": f"{len(whole.dead_stack):,}",
+            "floor of decapsulation": thousands(floor(kem)),
+        },
+        "Step": {name: thousands(cycles) for name, cycles in steps.items()},
+        "Radix-16": {
+            "Berlekamp-Massey": thousands(radix16.cycles),
+            "decapsulation": thousands(decapsulate(paper, kem, "crypto_kem_dec", sk).cycles),
+        },
+    }
+
+
+if __name__ == "__main__":
+    columns = [measure(find_set(name)) for name in SETS]
+    for title, rows in columns[0].items():
+        print_table(
+            [title, *(name.removeprefix("mceliece").removesuffix("f") for name in SETS)],
+            [[row, *(column[title][row] for column in columns)] for row in rows],
+        )
