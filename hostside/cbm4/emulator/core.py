@@ -9,6 +9,7 @@ from pathlib import Path
 
 import unicorn
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
 from unicorn import arm_const as arm
 
 from cbm4 import toolchain, vendor
@@ -156,7 +157,8 @@ class Core:
             self.cpu.mem_write(segment["p_vaddr"], segment.data())
             if segment["p_vaddr"] < RAM:
                 code_end = max(code_end, segment["p_vaddr"] + segment["p_filesz"])
-        table = [s for section in image.iter_sections("SHT_SYMTAB") for s in section.iter_symbols()]
+        tables = (part for part in image.iter_sections() if isinstance(part, SymbolTableSection))
+        table = list(next(tables).iter_symbols())
         self.symbols: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in table}
         starts = {s["st_value"] & ~1: s.name for s in table if s["st_info"]["type"] == "STT_FUNC"}
         order = [*sorted(starts), code_end]
