@@ -173,3 +173,13 @@ def test_keyboard_interrupt_ends_a_run():
     with pytest.raises(KeyboardInterrupt):
         board.run(float("inf"))
     assert board.cycles > 0
+
+
+@pytest.mark.parametrize(("priority", "preempts"), [(0x10, True), (0, False)])
+def test_only_a_higher_priority_preempts_a_handler(priority, preempts):
+    board = board_with(
+        f"{UART} start_cyccnt(); start_systick(1000); *(volatile uint8_t *)0xE000E426 = {priority};"
+        'REG(0xE000E104) = BIT(6); REG(0xE000E204) = BIT(6); __asm__("isb" ::: "memory"); send(7);',
+        "void on_usart(void) { while (CYCCNT < 5500) {} send(ticks); }",
+    )
+    assert words(board, 2) == [5 if preempts else 0, 7]

@@ -77,14 +77,17 @@ class Life:
         self.store.inject(fault, operation)
         for index, (call, name, allowed) in enumerate(self.steps):
             try:
-                status = self.store.status(*call, name=name)
+                reply = self.store.call(*call, name=name)
             except PowerCut:
                 self._recover(allowed, cut_in_recovery)
                 return index
-            if status != OK:
-                assert status == STORAGE
+            if reply.status != OK:
+                assert reply.status == STORAGE
                 self._carry_on(allowed)
                 return index
+            if call == ("find",):
+                is_new = self.store.parts(reply) == pattern(NEW, self.size)
+                assert is_new
         self._recover({None})
         return None
 

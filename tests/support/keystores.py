@@ -91,6 +91,9 @@ class Store:
         if found.status == NO_KEY:
             return None
         assert (found.status, found.state, found.set) == (OK, WHOLE, name.encode())
+        return self.parts(found)
+
+    def parts(self, found):
         cells = self.cells
         spans = zip(found.offsets, found.lengths, strict=True)
         return b"".join(cells[offset : offset + length] for offset, length in spans)
