@@ -29,14 +29,6 @@ def tracked(*patterns: str) -> list[Path]:
     return [path for path in paths if path.exists()]
 
 
-def arm_target() -> list[str]:
-    """Has clang see the Cortex-M4 and its C library as gcc does."""
-    found = toolchain.run([toolchain.ARM_GCC, "-M", "-include", "string.h", "-xc", os.devnull])
-    string_h = next(Path(word) for word in found.split() if word.endswith("/string.h"))
-    target = ["--target=arm-none-eabi", *toolchain.CORTEX_M4, *toolchain.HARD_FLOAT]
-    return [*target, f"-isystem{string_h.parent}"]
-
-
 def tidy(source: Path, flags: Sequence[str], folders: Sequence[Path]) -> Command:
     includes = (f"-I{folder}" for folder in folders)
     configuration = f"--config-file={ROOT / '.clang-tidy'}"
@@ -46,7 +38,7 @@ def tidy(source: Path, flags: Sequence[str], folders: Sequence[Path]) -> Command
 
 def tidy_commands(scratch: Path) -> Iterator[Command]:
     """A family's smallest set for the Cortex-M4, its largest for the host, and all other C."""
-    arm = arm_target()
+    arm = [*toolchain.clang_target_flags(), *toolchain.CORTEX_M4, *toolchain.HARD_FLOAT]
     families: dict[str, list[KemSet]] = {}
     for kem in all_sets():
         families.setdefault(kem.family, []).append(kem)

@@ -38,14 +38,17 @@ def run(command: Sequence[str | Path], directory: Path | None = None) -> str:
     return done.stdout
 
 
-def build(output: str, files: Files, compiler: str, arguments: Sequence[str]) -> Path:
+def build(
+    output: str, files: Files, compiler: str, arguments: Sequence[str], link: Sequence[str] = ()
+) -> Path:
     """Lays `files` out in a directory of the cache, and there runs `compiler arguments -o output`.
 
+    With `link`, that command follows the compiler's, and it is the one that gets `-o output`.
     The result is reused while the files, the arguments and the compiler's version stay the same.
     The sources stay beside it, for debuggers.
     """
     contents = {n: c.encode() if isinstance(c, str) else c for n, c in sorted(files.items())}
-    key = repr((output, contents, compiler, _version(compiler), tuple(arguments)))
+    key = repr((output, contents, compiler, _version(compiler), (*arguments, *link)))
     directory = cache_directory() / hashlib.sha256(key.encode()).hexdigest()[:24]
     if (directory / output).exists():
         return directory / output
@@ -60,11 +63,39 @@ def build(output: str, files: Files, compiler: str, arguments: Sequence[str]) ->
         for name, content in contents.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).write_bytes(content)
-        run([compiler, f"-fdebug-prefix-map={scratch}=.", *arguments, "-o", output], scratch)
+        command = [compiler, f"-fdebug-prefix-map={scratch}=.", *arguments]
+        if link:
+            run(command, scratch)
+        run([*(link or command), "-o", output], scratch)
         _publish(scratch, directory, output)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     return directory / output
+
+
+def clang_target_flags() -> list[str]:
+    """Has clang compile for bare-metal Arm, with the C library headers of gcc."""
+    found = run([ARM_GCC, "-M", "-include", "string.h", "-xc", os.devnull])
+    string_h = next(Path(word) for word in found.split() if word.endswith("string.h"))
+    return ["--target=arm-none-eabi", f"-isystem{string_h.parent}"]
+
+
+def build_for_m4(output: str, files: Files, compiler: str, flags: Sequence[str]) -> Path:
+    """Links every source of `files`, without start-up code, by gcc or by clang and lld."""
+    sources = sources_in(files)
+    if "clang" not in _version(compiler):
+        return build(output, files, compiler, [*CORTEX_M4, "-nostartfiles", *flags, *sources])
+    abi = [flag for flag in flags if flag.startswith(("-mfloat-abi=", "-mfpu="))]
+    libraries = (
+        run([ARM_GCC, *CORTEX_M4, *abi, f"-print-file-name={name}"]).strip()
+        for name in ("libc.a", "libgcc.a")
+    )
+    # Older drivers cannot hand bitcode to a bare-metal linker, so the linker is called directly.
+    linking = [word for flag in flags if flag.startswith("-Wl,") for word in flag.split(",")[1:]]
+    compiling = [flag for flag in flags if not flag.startswith("-Wl,")]
+    objects = (Path(source).with_suffix(".o").name for source in sources)
+    arguments = [*clang_target_flags(), *CORTEX_M4, *compiling, "-c", *sources]
+    return build(output, files, compiler, arguments, ["ld.lld", *linking, *objects, *libraries])
 
 
 def sources_in(files: Files) -> list[str]:

@@ -24,6 +24,9 @@ _VARIANTS = {
 """File name endings by preference: `x_m4.S` takes the place of its twin `x_portable.c`."""
 _SOURCE_NAME = re.compile(r"(?P<module>.+?)(_(?P<variant>portable|m4|nocache))?\.[cS]")
 _INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+_WRAPPER_STACK = 96
+_PORTABLE_WIPE_STACK = 4096
+"""What common/wipe_portable.c clears on a 32-bit target."""
 _MANIFEST = "cbm4_files.txt"
 
 
@@ -77,6 +80,7 @@ def _generated_headers(kem: KemSet, impl: str) -> dict[str, str]:
     prefix = kem.prefix(impl)
     words = {"version": __version__, "set": kem.name, "impl": impl, "prefix": prefix}
     words |= {"PREFIX": prefix.upper(), "FAMILY": kem.family.upper()}
+    words["stack_margin"] = str(_WRAPPER_STACK + _PORTABLE_WIPE_STACK * (impl == "portable"))
     words["IMPL"] = impl.upper().replace("-", "_")
 
     def fill(template: Path) -> str:

@@ -37,6 +37,9 @@ one_set = click.argument("kem", metavar="SET", callback=lambda _c, _p, name: fin
 many_sets = click.argument(
     "kems", metavar="SET...", nargs=-1, required=True, callback=lambda _c, _p, n: sets_named(n)
 )
+impl_option = click.option(
+    "--impl", type=click.Choice(IMPLEMENTATIONS), default=DEFAULT_IMPLEMENTATION, show_default=True
+)
 flasher_option = click.option(
     "--flasher", type=click.Choice(FLASHERS), help="[default: the first that is installed]"
 )
@@ -136,10 +139,7 @@ board_options = stacked(
     _gathered,
 )  # fmt: skip
 device_options = stacked(
-    click.option(
-        "--impl", type=click.Choice(IMPLEMENTATIONS), default=DEFAULT_IMPLEMENTATION,
-        show_default=True,
-    ),
+    impl_option,
     platform_option(firmware.DISCOVERY),
     compiler_options,
     click.option("--baud", type=int, default=DEFAULT_BAUD, show_default=True, metavar="RATE"),

@@ -14,7 +14,7 @@ from unicorn import arm_const as arm
 
 from cbm4 import toolchain, vendor
 from cbm4.catalog import KemSet
-from cbm4.emulator.timing import Counters, Meter, cortex_m4
+from cbm4.emulator.timing import Counters, Meter, Probe, cortex_m4
 from cbm4.errors import DeviceError
 
 FLASH, FLASH_SIZE = 0x0800_0000, 4 << 20
@@ -75,18 +75,17 @@ def build_library(
     impl: str,
     flags: Sequence[str] = ("-O3", *toolchain.HARD_FLOAT),
     extra: toolchain.Files | None = None,
+    compiler: str = toolchain.ARM_GCC,
+    warnings: Sequence[str] = (*toolchain.WARNINGS, "-Werror"),
 ) -> Path:
-    """An image for `Core` with every function of a vendored directory, and of `extra` sources."""
+    """An image for `Core` with every function of a vendored directory.
+
+    `extra` files are added to the directory, or replace its files of the same name.
+    """
     support = {path.name: path.read_bytes() for path in _SUPPORT.iterdir()}
     files = {**vendor.render(kem, impl), **support, **(extra or {})}
-    return toolchain.build(
-        "library.elf",
-        files,
-        toolchain.ARM_GCC,
-        [*toolchain.CORTEX_M4, *toolchain.WARNINGS, "-Werror", "-g", "-ffunction-sections",
-         "-nostartfiles", "-Timage.ld",
-         *flags, *toolchain.sources_in(files)],
-    )  # fmt: skip
+    arguments = [*warnings, "-g", "-ffunction-sections", "-Wl,-Timage.ld", *flags]
+    return toolchain.build_for_m4("library.elf", files, compiler, arguments)
 
 
 class Core:
@@ -110,12 +109,18 @@ class Core:
         stub = self.symbols["randombytes"] & ~1
         self.cpu.hook_add(unicorn.UC_HOOK_CODE, self._on_randombytes, begin=stub, end=stub)
 
-    def call(self, name: str, *arguments: Argument, random: Random | None = None) -> Run:
+    def call(
+        self,
+        name: str,
+        *arguments: Argument,
+        random: Random | None = None,
+        probe: Probe | None = None,
+    ) -> Run:
         """Calls the function of that name, which may be given without the image's prefix."""
         words, placed = self._place(arguments)
         self._enter(words)
         self._random = random
-        self._meter.reset()
+        self._meter.reset(probe)
         entry = self.symbols.get(f"{self._prefix}_{name}") or self.symbols[name]
         try:
             self.cpu.emu_start(entry | 1, _RETURN)

@@ -20,6 +20,17 @@ class Counters(ctypes.Structure):
     )
 
 
+class Probe(ctypes.Structure):
+    """Samples one of the three trace hashes, to find where two traces part."""
+
+    SAMPLES = 65536
+    _fields_ = (
+        *((name, ctypes.c_uint64) for name in ("channel", "first", "stride", "events", "taken")),
+        ("hashes", ctypes.c_uint64 * SAMPLES),
+        ("pcs", ctypes.c_uint64 * SAMPLES),
+    )
+
+
 def cortex_m4() -> unicorn.Uc:
     # UC_MODE_MCLASS would silently give a Cortex-M33.
     cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
@@ -39,7 +50,9 @@ class Meter:
     def counters(self) -> Counters:
         return Counters.from_buffer_copy(self._meter.contents)
 
-    def reset(self) -> None:
+    def reset(self, probe: Probe | None = None) -> None:
+        """`probe` must live until the next reset."""
+        _model().meter_set_probe(self._meter, ctypes.byref(probe) if probe else None)
         _model().meter_reset(self._meter)
 
     def spent(self, address: int, size: int) -> int:

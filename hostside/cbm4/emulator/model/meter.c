@@ -12,22 +12,45 @@
 
 /* Mirrored by timing.Counters. */
 struct counters {
-    uint64_t cycles, cycles_168, instructions, divides, flow_hash, flash_hash, ram_hash;
+    uint64_t cycles, cycles_168, instructions, divides;
+    uint64_t hashes[3];     /* by channel */
     uint64_t misaligned_pc; /* an instruction on which silicon takes an alignment fault, or 0 */
+};
+
+enum channel { FLOW, FLASH_ADDRESSES, RAM_ADDRESSES };
+
+#define PROBE_SAMPLES 65536
+
+/* Samples one channel's hash at events first, first + stride and so on. Mirrored by timing.Probe.
+ */
+struct probe {
+    uint64_t channel, first, stride, events, taken;
+    uint64_t hashes[PROBE_SAMPLES], pcs[PROBE_SAMPLES];
 };
 
 struct meter {
     struct counters counters;
+    struct probe *probe;
+    uint32_t block_end; /* the last halfword of the block that ran last */
     struct pipeline pipeline;
     struct block *running;
     struct accelerator art;
     struct block *blocks[HALFWORDS];
 };
 
-static uint64_t mix(uint64_t hash, uint64_t value)
+/* Adds an event to a trace. `pc` is in the instruction that decided `value`. */
+static inline void trace_event(struct meter *meter, enum channel channel, uint64_t value,
+                               uint32_t pc)
 {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
+    uint64_t hash = (meter->counters.hashes[channel] ^ value) * 0x9E3779B97F4A7C15U;
+    meter->counters.hashes[channel] = hash ^ hash >> 32;
+    struct probe *probe = meter->probe;
+    if (probe && probe->channel == channel &&
+        probe->events++ == probe->first + probe->taken * probe->stride &&
+        probe->taken < PROBE_SAMPLES) {
+        probe->hashes[probe->taken] = hash;
+        probe->pcs[probe->taken++] = pc;
+    }
 }
 
 static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *user)
@@ -41,7 +64,8 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *user)
     n->cycles += block->cycles + refill;
     n->instructions += block->instructions;
     n->divides += block->divides;
-    n->flow_hash = mix(n->flow_hash, address);
+    trace_event(meter, FLOW, address, meter->block_end);
+    meter->block_end = address + size - 2;
     if (meter->art.wait_states) {
         n->cycles_168 = accelerator_run(&meter->art, n->cycles_168 + refill, block, address);
     }
@@ -55,8 +79,8 @@ static void on_access(uc_engine *uc, uc_mem_type type, uint64_t address, int siz
     struct meter *meter = user;
     struct counters *n = &meter->counters;
     struct access access = pipeline_access(uc, address, size);
-    uint64_t *hash = address < RAM_FIRST ? &n->flash_hash : &n->ram_hash;
-    *hash = mix(*hash, (uint64_t)access.pc << 32 | address);
+    trace_event(meter, address < RAM_FIRST ? FLASH_ADDRESSES : RAM_ADDRESSES,
+                (uint64_t)access.pc << 32 | address, access.pc);
     n->cycles += access.extra_cycles;
     meter->running->spent += access.extra_cycles;
     if (access.faults) {
@@ -79,7 +103,7 @@ static void on_divide(uc_engine *uc, uint64_t address, uint32_t size, void *user
         int number = code[i] & 15;
         uint32_t value = 0;
         uc_reg_read(uc, number == 14 ? UC_ARM_REG_LR : UC_ARM_REG_R0 + number, &value);
-        meter->counters.flow_hash = mix(meter->counters.flow_hash, value);
+        trace_event(meter, FLOW, value, address);
     }
 }
 
@@ -150,6 +174,12 @@ struct meter *meter_attach(uc_engine *uc, unsigned wait_states, bool trace)
                     RAM_LAST);
     }
     return meter;
+}
+
+/* `probe` may be null. */
+void meter_set_probe(struct meter *meter, struct probe *probe)
+{
+    meter->probe = probe;
 }
 
 /* Only once the engine will run no more. */
