@@ -5,7 +5,11 @@
 enum { END = 0xC0, ESCAPE = 0xDB, ESCAPED_END = 0xDC, ESCAPED_ESCAPE = 0xDD };
 
 #define HEADER_BYTES 2
+/* Shorter than the host's patience. A frame that has lost its END must not be completed by the
+ * start of its repeat, the rest of which would then find nobody listening. */
+#define GAP_MS 1000
 #define CRC_START 0xFFFFFFFFu
+#define CRC_INTACT 0xDEBB20E3u /* the state after any frame and its own CRC */
 #define CRC_POLYNOMIAL 0xEDB88320u
 
 /* Without a table, since payloads may be secret and the flash has a data cache. */
@@ -18,11 +22,6 @@ static uint32_t crc_add(uint32_t crc, const uint8_t *data, size_t length)
         }
     }
     return crc;
-}
-
-static uint32_t checksum(const uint8_t header[HEADER_BYTES], const uint8_t *payload, size_t length)
-{
-    return ~crc_add(crc_add(CRC_START, header, HEADER_BYTES), payload, length);
 }
 
 static void send_byte(uint8_t byte)
@@ -47,7 +46,7 @@ void frame_send(uint8_t type, uint8_t sequence, const uint8_t *payload, size_t l
     const uint8_t header[HEADER_BYTES] = {type, sequence};
     uint8_t crc[FRAME_CRC_BYTES];
 
-    store32(crc, checksum(header, payload, length));
+    store32(crc, ~crc_add(crc_add(CRC_START, header, sizeof header), payload, length));
     send_byte(END);
     send_escaped(header, sizeof header);
     send_escaped(payload, length);
@@ -55,41 +54,46 @@ void frame_send(uint8_t type, uint8_t sequence, const uint8_t *payload, size_t l
     send_byte(END);
 }
 
-/* `count` is what came between two END bytes, which may be more than was kept. */
-static bool accept(frame *out, const uint8_t header[HEADER_BYTES], size_t count)
+/* Takes bytes, the first of which is given, until a frame is whole or the line pauses. The CRC
+ * keeps pace with them, so that no work on a damaged frame holds up the next byte. */
+static bool receive_burst(frame *out, uint8_t byte)
 {
-    if (count < HEADER_BYTES + FRAME_CRC_BYTES || count > HEADER_BYTES + sizeof out->payload) {
-        return false;
-    }
-    out->type = header[0];
-    out->sequence = header[1];
-    out->length = count - HEADER_BYTES - FRAME_CRC_BYTES;
-    return load32(out->payload + out->length) == checksum(header, out->payload, out->length);
+    const size_t most = HEADER_BYTES + sizeof out->payload;
+    size_t count = 0; /* stops one past `most` */
+    uint32_t crc = CRC_START;
+    bool escaped = false;
+
+    do {
+        if (byte == END) {
+            if (crc == CRC_INTACT && count >= HEADER_BYTES + FRAME_CRC_BYTES && count <= most) {
+                out->length = count - HEADER_BYTES - FRAME_CRC_BYTES;
+                return true;
+            }
+            count = 0;
+            crc = CRC_START;
+        } else if (byte != ESCAPE && count <= most) {
+            const uint8_t value = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
+            if (count < HEADER_BYTES) {
+                *(count == 0 ? &out->type : &out->sequence) = value;
+            } else if (count < most) {
+                out->payload[count - HEADER_BYTES] = value;
+            }
+            crc = crc_add(crc, &value, 1);
+            count++;
+        }
+        escaped = byte == ESCAPE;
+    } while (hal_receive(&byte, 1, GAP_MS) == 1);
+    return false;
 }
 
 bool frame_receive(frame *out, uint32_t timeout_ms)
 {
-    uint8_t header[HEADER_BYTES] = {0};
-    size_t count = 0;
-    bool escaped = false;
     uint8_t byte;
 
     while (hal_receive(&byte, 1, timeout_ms) == 1) {
-        if (byte == END) {
-            if (accept(out, header, count)) {
-                return true;
-            }
-            count = 0;
-        } else if (byte != ESCAPE && count <= HEADER_BYTES + sizeof out->payload) {
-            const uint8_t value = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
-            if (count < HEADER_BYTES) {
-                header[count] = value;
-            } else if (count < HEADER_BYTES + sizeof out->payload) {
-                out->payload[count - HEADER_BYTES] = value;
-            }
-            count++;
+        if (receive_burst(out, byte)) {
+            return true;
         }
-        escaped = byte == ESCAPE;
     }
     return false;
 }
