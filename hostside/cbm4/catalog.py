@@ -30,7 +30,11 @@ class KemSet:
 
     @cached_property
     def macros(self) -> Macros:
-        return Macros([self.header, self.directory / "sizes.h"])
+        """As m4f and portable have them. Only working memory differs in m4f-nocache."""
+        return self.macros_of(DEFAULT_IMPLEMENTATION)
+
+    def macros_of(self, impl: str) -> Macros:
+        return Macros([self.header, self.directory / "sizes.h"], nocache=impl == "m4f-nocache")
 
     @property
     def pk_bytes(self) -> int:

@@ -82,10 +82,11 @@ def _generated_headers(kem: KemSet, impl: str) -> dict[str, str]:
     words |= {"PREFIX": prefix.upper(), "FAMILY": kem.family.upper()}
     words["stack_margin"] = str(_WRAPPER_STACK + _PORTABLE_WIPE_STACK * (impl == "portable"))
     words["IMPL"] = impl.upper().replace("-", "_")
+    macros = kem.macros_of(impl)
 
     def fill(template: Path) -> str:
         return re.sub(
-            r"@(\w+)@", lambda m: words[m[1]] if m[1] in words else str(kem.macros[m[1]]),
+            r"@(\w+)@", lambda m: words[m[1]] if m[1] in words else str(macros[m[1]]),
             _read(template),
         )  # fmt: skip
 

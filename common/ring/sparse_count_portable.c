@@ -1,0 +1,40 @@
+/* sparse_count.h without secret addresses: one walk for each half of the counters. */
+#include "sparse_count.h"
+
+#include "reach.h"
+#include "tally.h"
+#include "walk.h"
+
+static void count_piece(uint32_t *records, uint32_t *state, size_t start, const uint32_t *plan,
+                        const uint32_t *favoured)
+{
+    uint32_t previous = 0;
+    size_t row = COUNT_BATCH_ROWS - COUNT_FIRST_ROWS;
+    for (size_t batch = 0; batch < COUNT_BATCHES; batch++, row = 0) {
+        for (; row < COUNT_BATCH_ROWS; row++) {
+            walk_step(state, previous, *plan);
+            tally_gather(records + row, state + start, *plan);
+            previous = *plan++;
+        }
+        if (batch == 0) {
+            tally_first(records, favoured);
+        } else {
+            tally_next(records);
+        }
+    }
+}
+
+void sparse_count(const count_level *levels, size_t level_count, uint32_t *syndrome,
+                  const uint32_t *plan, const uint32_t *favoured, uint32_t *scratch)
+{
+    uint32_t *records = scratch + WALK_STATE_WORDS;
+    for (size_t half = 0; half < 2; half++) {
+        /* The halves may share a word, so that both have one length. */
+        size_t start = half * (RING_WORDS - COUNT_PIECE_WORDS);
+        const uint32_t *bonus = COUNT_BONUS ? favoured + start : NULL;
+        walk_begin(scratch, syndrome);
+        count_piece(records, scratch, start, plan, bonus);
+        reach_levels(levels, level_count, records, start, COUNT_PIECE_WORDS, bonus);
+    }
+    reach_finish(levels, level_count);
+}

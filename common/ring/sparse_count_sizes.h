@@ -1,0 +1,37 @@
+/* The sizes behind sparse_count.h, for a family's sizes.h to include after it has defined RING_D,
+ * the odd number of positions, from 33 to 253. Integer arithmetic only. */
+#ifndef CBM4_SPARSE_COUNT_SIZES_H
+#define CBM4_SPARSE_COUNT_SIZES_H
+
+#include "sparse_sizes.h"
+
+/* What a favoured counter starts from. */
+#ifndef COUNT_BONUS
+#define COUNT_BONUS 0
+#endif
+
+/* A family may trade memory for speed: by the most rows that a walk gathers before it adds them
+ * up, at most 16, and by the words of a piece in m4f-nocache. */
+#ifndef COUNT_WALK_ROWS
+#define COUNT_WALK_ROWS 4
+#endif
+#ifndef COUNT_WINDOW_WORDS
+#define COUNT_WINDOW_WORDS CBM4_MIN(RING_WORDS / 128 * 8, 32)
+#endif
+
+/* Counters are made in pieces, as bit planes, from rows that are added in batches (tally.h). */
+#define COUNT_PIECE_WORDS CBM4_BY_ADDRESSING((RING_WORDS + 1) / 2, COUNT_WINDOW_WORDS)
+#define COUNT_PLANES (6 + CBM4_MIN((RING_D + 1) / 64, 1) + CBM4_MIN((RING_D + 1) / 128, 1))
+#define COUNT_ROWS CBM4_BY_ADDRESSING(RING_D + WALK_DUMMIES, RING_D / 2)
+#define COUNT_BATCHES ((COUNT_ROWS - 1) / CBM4_BY_ADDRESSING(COUNT_WALK_ROWS, 16) + 1)
+#define COUNT_BATCH_ROWS CBM4_BY_ADDRESSING(COUNT_WALK_ROWS, (COUNT_ROWS - 1) / COUNT_BATCHES + 1)
+#define COUNT_FIRST_ROWS (COUNT_ROWS - (COUNT_BATCHES - 1) * COUNT_BATCH_ROWS)
+#define COUNT_RECORD_WORDS (COUNT_BATCH_ROWS + COUNT_PLANES)
+
+/* The words of the buffer that holds a syndrome, and of the scratch, which serves products too. */
+#define COUNT_SYNDROME_WORDS (RING_WORDS + CBM4_BY_ADDRESSING(0, COUNT_WINDOW_WORDS))
+#define COUNT_SCRATCH_WORDS                                                                   \
+    CBM4_MAX(COUNT_PIECE_WORDS *COUNT_RECORD_WORDS + CBM4_BY_ADDRESSING(WALK_STATE_WORDS, 0), \
+             SPARSE_SCRATCH_WORDS)
+
+#endif

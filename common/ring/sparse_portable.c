@@ -1,0 +1,43 @@
+/* sparse.h without secret addresses. */
+#include "sparse.h"
+
+#include "ct.h"
+#include "scatter.h"
+#include "walk.h"
+
+CBM4_STATIC_ASSERT(WALK_DUMMIES > 0, ring_is_longer_than_a_gap);
+
+void sparse_add(uint32_t *sum, const uint32_t *positions, size_t count, uint32_t first)
+{
+    uint32_t padding = sum[RING_WORDS - 1] & ~(uint32_t)RING_LAST_MASK;
+    scatter(sum, positions, count, first);
+    ring_clear_padding(sum);
+    sum[RING_WORDS - 1] |= padding;
+}
+
+void sparse_plan(uint32_t *plan, const uint32_t *positions, size_t count, uint32_t first)
+{
+    for (uint32_t i = 0; i < WALK_DUMMIES; i++) {
+        plan[i] = 2 * WALK_GAP * (i + 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* An absent position becomes a dummy at 0. */
+        uint32_t position = positions[i] - first;
+        walk_insert(plan, WALK_DUMMIES + i, (2 * position + 1) & ct_mask_below(position, RING_R));
+    }
+}
+
+/* Multiplying by x^p rotates down by r - p, so this walk takes the plan backwards. */
+void sparse_add_product(uint32_t *sum, const uint32_t *dense, const uint32_t *plan, size_t count,
+                        uint32_t *scratch)
+{
+    uint32_t previous = 0;
+    walk_begin(scratch, dense);
+    for (size_t i = count + WALK_DUMMIES; i-- > 0;) {
+        uint32_t stop = 2 * RING_R - plan[i] + 2 * (plan[i] & 1);
+        walk_step(scratch, previous, stop);
+        walk_add(sum, scratch, stop);
+        previous = stop;
+    }
+    ring_clear_padding(sum);
+}

@@ -1,0 +1,23 @@
+/* The sizes behind sparse.h, for a family's sizes.h to include. Integer arithmetic only. */
+#ifndef CBM4_SPARSE_SIZES_H
+#define CBM4_SPARSE_SIZES_H
+
+#include "ring_sizes.h"
+
+/* A step of a walk (walk.h) leaps by up to 7 cells, so its stops are at most WALK_GAP bits apart.
+ */
+#define WALK_CELL_WORDS 4
+#define WALK_CELL_BITS (32 * WALK_CELL_WORDS)
+#define WALK_GAP (7 * WALK_CELL_BITS)
+#define WALK_DUMMIES (RING_R / WALK_GAP)
+#define WALK_WRAP_WORDS (WALK_GAP / 32 + 1)
+#define WALK_STATE_WORDS (RING_WORDS - 1 + WALK_WRAP_WORDS)
+
+/* m4f-nocache makes a product in pieces of this many words (windows.h). */
+#define WINDOW_PIECE_WORDS CBM4_MIN(RING_WORDS / 32 * 16, 256)
+
+/* The words of the plan of `count` positions, and of the scratch of a product. */
+#define SPARSE_PLAN_WORDS(count) CBM4_BY_ADDRESSING((count) + WALK_DUMMIES, (count) / 2 + 1)
+#define SPARSE_SCRATCH_WORDS CBM4_BY_ADDRESSING(WALK_STATE_WORDS, 2 * WINDOW_PIECE_WORDS + 1)
+
+#endif

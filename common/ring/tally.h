@@ -1,0 +1,26 @@
+/* Adding up the windows of a walk, for one piece of the counters.
+ *
+ * Each word of the piece has a record of COUNT_RECORD_WORDS: a batch of rows, which hold one bit
+ * to be counted for each of 32 counters, and then the planes of these counters, lowest first. */
+#ifndef CBM4_TALLY_H
+#define CBM4_TALLY_H
+
+#include "ring.h"
+#include "sparse_count_sizes.h"
+
+/* Writes the window of a stop, or zeros for a dummy, to one row of each record.
+ *   row    that row in the first record
+ *   words  the state of the walk, from the first word of the piece on */
+#define tally_gather CBM4_NAME(tally_gather)
+void tally_gather(uint32_t *row, const uint32_t *words, uint32_t stop);
+
+/* Sets the planes to the sum of the last COUNT_FIRST_ROWS rows and the even part of the bonus.
+ *   favoured  from the first word of the piece on */
+#define tally_first CBM4_NAME(tally_first)
+void tally_first(uint32_t *records, const uint32_t *favoured);
+
+/* Adds all rows to the planes. */
+#define tally_next CBM4_NAME(tally_next)
+void tally_next(uint32_t *records);
+
+#endif
