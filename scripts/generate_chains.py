@@ -32,10 +32,10 @@ def shortest_chain(goal: int) -> tuple[Step, ...]:
             return ()
         if not n < goal <= n << steps:
             return None
-        moves = [Step(n, keeps=False, doubles=True), Step(n, keeps=True, doubles=True)]
-        if kept:
-            moves.append(Step(kept, keeps=False, doubles=False))
-        for move in moves:
+        for doubles, keeps in itertools.product((True, False), (False, True)):
+            move = Step(n if doubles else kept, keeps, doubles)
+            if not move.k:
+                continue
             rest = search(n + move.k, n if move.keeps else kept, steps - 1)
             if rest is not None:
                 return (move, *rest)

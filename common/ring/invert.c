@@ -15,7 +15,7 @@
 typedef struct {
     uint32_t stride; /* for palindrome_permute() */
     uint16_t k;
-    uint8_t keeps;   /* F(n) first becomes the kept value */
+    uint8_t keeps;   /* later steps have F(n) as the kept value */
     uint8_t doubles; /* k = n; otherwise F(k) is the kept value */
 } chain_step;
 
@@ -34,10 +34,10 @@ int palindrome_invert(uint32_t *a, uint32_t *scratch, const cbm4_env *env)
 
     for (const chain_step *step = chain; step < chain + sizeof chain / sizeof *chain; step++) {
         CBM4_TRY(env_progress(env));
+        copy(factor, step->doubles ? a : kept);
         if (step->keeps) {
             copy(kept, a);
         }
-        copy(factor, step->doubles ? a : kept);
         if (step->k > MOST_SQUARINGS) {
             palindrome_permute(a, step->stride, area);
         } else {
