@@ -3,6 +3,7 @@
  * F(n + k) = F(n)^(2^k) F(k) leads there along an addition chain. */
 #include "invert.h"
 
+#include "compiler.h"
 #include "env.h"
 #include "invert_chains.h"
 #include "palindrome.h"

@@ -88,13 +88,12 @@ CBM4_INLINE uint32_t sum_of_nibbles(uint32_t x)
 uint32_t ring_weight(const uint32_t *a)
 {
     uint32_t weight = 0;
-    size_t i = 0;
-    for (; i + 3 <= RING_WORDS; i += 3) {
+    for (size_t i = 0; i + 3 <= RING_WORDS; i += 3) {
         uint32_t odd = a[i] ^ a[i + 1];
         uint32_t twos = (a[i] & a[i + 1]) | (odd & a[i + 2]);
         weight += sum_of_nibbles(nibble_weights(odd ^ a[i + 2]) + 2 * nibble_weights(twos));
     }
-    for (; i < RING_WORDS; i++) {
+    for (size_t i = RING_WORDS / 3 * 3; i < RING_WORDS; i++) {
         weight += sum_of_nibbles(nibble_weights(a[i]));
     }
     return weight;
