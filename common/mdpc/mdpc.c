@@ -1,0 +1,38 @@
+#include "mdpc.h"
+
+#include "bytes.h"
+#include "ct.h"
+#include "sampler.h"
+#include "sparse.h"
+
+void mdpc_sample(uint32_t *positions, size_t count, uint32_t bound, sponge *stream)
+{
+    sponge_squeeze(stream, (uint8_t *)positions, 4 * count);
+    sample_last_slot_first(positions, count, bound);
+}
+
+void mdpc_absorb(sponge *hash, uint32_t *element)
+{
+    swap_little_endian(element, RING_WORDS);
+    sponge_absorb(hash, (const uint8_t *)element, RING_BYTES);
+    swap_little_endian(element, RING_WORDS);
+}
+
+void mdpc_add_error(mdpc_error *sum, const uint32_t *positions)
+{
+    sparse_add(sum->half[0], positions, MDPC_T, 0);
+    sparse_add(sum->half[1], positions, MDPC_T, RING_R);
+}
+
+uint32_t mdpc_mask_same_error(mdpc_error *estimate, const uint32_t *positions)
+{
+    mdpc_add_error(estimate, positions);
+    return ring_mask_zero(estimate->half[0]) & ring_mask_zero(estimate->half[1]);
+}
+
+void mdpc_reject_unless(uint32_t accepted, uint8_t *secret, const uint8_t *sigma)
+{
+    for (size_t i = 0; i < MDPC_SECRET_BYTES; i += 4) {
+        store32(secret + i, ct_select(accepted, load32(secret + i), load32(sigma + i)));
+    }
+}

@@ -1,0 +1,39 @@
+/* The steps that the QC-MDPC and BIKE KEMs share around their decoders. All data may be secret. */
+#ifndef CBM4_MDPC_H
+#define CBM4_MDPC_H
+
+#include "compiler.h"
+#include "ring.h"
+#include "sha3.h"
+
+/* Stops the build unless the family's sizes.h gives an operation room for this type. */
+#define MDPC_WORKSPACE_FITS(type, bytes) \
+    CBM4_STATIC_ASSERT(sizeof(type) <= ((bytes) + 7) / 8 * 8, type##_fits)
+
+/* An error, or an estimate of one: position b * r + j is x^j in half b. */
+typedef struct {
+    uint32_t half[2][RING_WORDS];
+} mdpc_error;
+
+/* Draws `count` distinct positions below `bound` from the output of a sponge. */
+#define mdpc_sample CBM4_NAME(mdpc_sample)
+void mdpc_sample(uint32_t *positions, size_t count, uint32_t bound, sponge *stream);
+
+/* Absorbs an element in its packed form, and leaves it as it was. */
+#define mdpc_absorb CBM4_NAME(mdpc_absorb)
+void mdpc_absorb(sponge *hash, uint32_t *element);
+
+/* Adds the error with these MDPC_T positions. */
+#define mdpc_add_error CBM4_NAME(mdpc_add_error)
+void mdpc_add_error(mdpc_error *sum, const uint32_t *positions);
+
+/* The mask of `estimate` being the error with these MDPC_T positions. Destroys the estimate. */
+#define mdpc_mask_same_error CBM4_NAME(mdpc_mask_same_error)
+uint32_t mdpc_mask_same_error(mdpc_error *estimate, const uint32_t *positions);
+
+/* Implicit rejection: unless the mask `accepted` is set, replaces `secret` by `sigma`. Both are
+ * MDPC_SECRET_BYTES long. */
+#define mdpc_reject_unless CBM4_NAME(mdpc_reject_unless)
+void mdpc_reject_unless(uint32_t accepted, uint8_t *secret, const uint8_t *sigma);
+
+#endif

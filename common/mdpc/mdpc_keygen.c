@@ -1,0 +1,25 @@
+#include "mdpc_keygen.h"
+
+#include "env.h"
+#include "quotient.h"
+#include <string.h>
+
+MDPC_WORKSPACE_FITS(mdpc_keygen, KEM_KEYPAIR_WORKSPACE_BYTES);
+
+int mdpc_keygen_draw(mdpc_keygen *w, uint8_t *sigma, const cbm4_env *env)
+{
+    CBM4_TRY(env_random(env, w->stage.drawing.seed, sizeof w->stage.drawing.seed));
+    memcpy(sigma, w->stage.drawing.seed + MDPC_SECRET_BYTES, MDPC_SECRET_BYTES);
+    return CBM4_OK;
+}
+
+int mdpc_keygen_finish(mdpc_keygen *w, uint8_t *pk, size_t numerator, const cbm4_env *env)
+{
+    for (size_t block = 0; block < 2; block++) {
+        mdpc_sample(w->lists[block], MDPC_D, RING_R, &w->stage.drawing.stream);
+    }
+    CBM4_TRY(ring_quotient(w->element, w->lists[numerator], w->lists[1 - numerator],
+                           w->stage.scratch, env));
+    ring_pack(pk, w->element);
+    return CBM4_OK;
+}

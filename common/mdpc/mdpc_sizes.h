@@ -1,0 +1,30 @@
+/* What QC-MDPC and BIKE derive alike from a set's header, which chooses:
+ *   MDPC_R  the size of each of the two circulant blocks
+ *   MDPC_D  the weight of each of h_0 and h_1
+ *   MDPC_T  the weight of an error
+ * Integer arithmetic only. */
+#ifndef CBM4_MDPC_SIZES_H
+#define CBM4_MDPC_SIZES_H
+
+#define RING_R MDPC_R
+#define RING_D MDPC_D
+
+#include "quotient_sizes.h"
+#include "sparse_count_sizes.h"
+
+#define MDPC_SECRET_BYTES 32 /* of a seed, a hash and the rejection secret sigma */
+#define MDPC_ELEMENT_BYTES (4 * RING_WORDS)
+#define MDPC_SPONGE_BYTES 208
+
+/* The size of a flip_decoder. */
+#define FLIP_DECODER_BYTES \
+    (4 * (2 * SPARSE_PLAN_WORDS(MDPC_D) + COUNT_SYNDROME_WORDS + COUNT_SCRATCH_WORDS))
+
+#define KEM_PK_BYTES RING_BYTES
+#define KEM_SS_BYTES MDPC_SECRET_BYTES
+
+#define KEM_KEYPAIR_WORKSPACE_BYTES \
+    (4 * (2 * MDPC_D + RING_WORDS + RING_WORDS % 2 + RING_QUOTIENT_SCRATCH_WORDS))
+#define KEM_KEYPAIR_FRAME_BYTES 768
+
+#endif

@@ -1,0 +1,7 @@
+/* bikel1 */
+#define KEM_CLAIMED_LEVEL 1
+#define MDPC_R 12323
+#define MDPC_D 71
+#define MDPC_T 134
+#define BIKE_THRESHOLD_A 1353000000
+#define BIKE_THRESHOLD_B 697220

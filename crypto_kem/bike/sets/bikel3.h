@@ -1,0 +1,7 @@
+/* bikel3 */
+#define KEM_CLAIMED_LEVEL 3
+#define MDPC_R 24659
+#define MDPC_D 103
+#define MDPC_T 199
+#define BIKE_THRESHOLD_A 1525880000
+#define BIKE_THRESHOLD_B 526500

@@ -1,0 +1,7 @@
+/* bikel5 */
+#define KEM_CLAIMED_LEVEL 5
+#define MDPC_R 40973
+#define MDPC_D 137
+#define MDPC_T 264
+#define BIKE_THRESHOLD_A 1787850000
+#define BIKE_THRESHOLD_B 402312

@@ -1,0 +1,48 @@
+/* Bare QC-MDPC McEliece for the smallest chips, after von Maurich, Oder and Gueneysu (2015).
+ *
+ * NOT SAFE ON ITS OWN. The ciphertext shows all but some 42 bits of the message, anyone can alter
+ * it, and whoever learns which ciphertexts fail to decrypt can recover the secret key. It needs a
+ * conversion around it, such as the one that the KEM in this directory has. It claims 80 bits.
+ *
+ * Only qcmdpc80 in the implementation m4f-nocache has these functions, and its keys serve them.
+ * Control flow depends on no secret, but addresses within the block and the secret key do: keep
+ * both in SRAM that has no cache. */
+#ifndef CBM4_BARE_H
+#define CBM4_BARE_H
+
+#include "cbm4.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CBM4_BARE_PK_BYTES 601
+#define CBM4_BARE_SK_BYTES 180      /* the first bytes of the KEM's secret key */
+#define CBM4_BARE_MESSAGE_BYTES 601 /* 4801 bits: only bit 0 of the last byte counts */
+#define CBM4_BARE_CT_BYTES 1202
+
+#define CBM4_BARE_UNDECODABLE 1
+
+/* Both calls work in place, and need no other memory than this and a little stack. */
+typedef union {
+    uint8_t message[CBM4_BARE_MESSAGE_BYTES];
+    uint8_t ciphertext[CBM4_BARE_CT_BYTES];
+    uint32_t words[454];
+} cbm4_bare_block;
+
+/* Turns the block's message into a ciphertext, with an error from env->random. The key may have
+ * any alignment and may lie in flash. Returns CBM4_OK, or CBM4_ERROR_RANDOM and a zeroed block. */
+#define cbm4_bare_encrypt cbm4_qcmdpc80_m4f_nocache_bare_encrypt
+int cbm4_bare_encrypt(cbm4_bare_block *block, const uint8_t *pk, const cbm4_env *env);
+
+/* Turns the block's ciphertext into a message; the rest of the block becomes zero. The key may
+ * have any alignment. Returns CBM4_OK, or else zeroes the block and returns CBM4_BARE_UNDECODABLE,
+ * CBM4_ERROR_KEY for a position out of range, or CBM4_ERROR_CANCELLED. `env` may be null. */
+#define cbm4_bare_decrypt cbm4_qcmdpc80_m4f_nocache_bare_decrypt
+int cbm4_bare_decrypt(cbm4_bare_block *block, const uint8_t *sk, const cbm4_env *env);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

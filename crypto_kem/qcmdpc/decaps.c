@@ -1,0 +1,68 @@
+/* Decapsulation: a fixed schedule of bit flipping, and then the check that encapsulating the
+ * decoded message would give this ciphertext, which needs no public key. */
+#include "ct.h"
+#include "env.h"
+#include "flip.h"
+#include "hashes.h"
+#include "kem.h"
+#include "wipe.h"
+
+typedef struct {
+    mdpc_error estimate;
+    union {
+        struct {
+            uint32_t flips[RING_WORDS];
+            flip_decoder decoder;
+        } decoding;
+        struct {
+            uint32_t message[RING_WORDS];
+            derivation derived;
+        } checking;
+    } stage;
+} dec_workspace;
+
+MDPC_WORKSPACE_FITS(dec_workspace, KEM_DEC_WORKSPACE_BYTES);
+
+/* Each step sees the flips of the one before. All of them run: once the syndrome is zero they
+ * change nothing, but when that happens is secret. */
+CBM4_NOINLINE static int decode(dec_workspace *w, const uint8_t *ct, const cbm4_env *env)
+{
+    flip_decoder *decoder = &w->stage.decoding.decoder;
+    uint32_t *flips = w->stage.decoding.flips;
+    wipe(&w->estimate, sizeof w->estimate);
+    for (size_t block = 0; block < 2; block++) {
+        ring_unpack(flips, ct + block * RING_BYTES);
+        flip_add_to_syndrome(decoder, block, flips);
+        CBM4_TRY(env_progress(env));
+    }
+    for (size_t step = 0; step < 2 * QCMDPC_ITERATIONS; step++) {
+        size_t block = step % 2;
+        const count_level level = {flips, flip_threshold(decoder)};
+        flip_count(decoder, block, &level, 1, w->estimate.half[block]);
+        CBM4_TRY(env_progress(env));
+        ring_add(w->estimate.half[block], flips);
+        flip_add_to_syndrome(decoder, block, flips);
+        CBM4_TRY(env_progress(env));
+    }
+    return CBM4_OK;
+}
+
+int kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace, const cbm4_env *env)
+{
+    dec_workspace *w = workspace;
+    flip_begin(&w->stage.decoding.decoder, sk, 2);
+    CBM4_TRY(decode(w, ct, env));
+    uint32_t accepted = ring_mask_zero(w->stage.decoding.decoder.syndrome);
+    accepted &= ~ct_mask_nonzero(ring_packed_padding(ct) | ring_packed_padding(ct + RING_BYTES));
+
+    derivation *derived = &w->stage.checking.derived;
+    uint32_t *message = w->stage.checking.message;
+    ring_unpack(message, ct);
+    ring_add(message, w->estimate.half[0]);
+    hash_message(derived, message);
+    accepted &= mdpc_mask_same_error(&w->estimate, derived->error);
+
+    mdpc_reject_unless(accepted, derived->key, sk + QCMDPC_SK_SIGMA);
+    hash_shared_secret(ss, derived, ct);
+    return CBM4_OK;
+}

@@ -1,0 +1,10 @@
+/* qcmdpc128 */
+#define KEM_CLAIMED_LEVEL 1
+#define MDPC_R 9857
+#define MDPC_D 71
+#define MDPC_T 134
+#define QCMDPC_ITERATIONS 15
+#define QCMDPC_ALPHA 700
+#define QCMDPC_BETA 86016
+#define QCMDPC_LEAST_THRESHOLD 39
+#define QCMDPC_BONUS 9

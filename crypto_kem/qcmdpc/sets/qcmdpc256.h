@@ -1,0 +1,10 @@
+/* qcmdpc256 */
+#define KEM_CLAIMED_LEVEL 5
+#define MDPC_R 32771
+#define MDPC_D 137
+#define MDPC_T 264
+#define QCMDPC_ITERATIONS 5
+#define QCMDPC_ALPHA 340
+#define QCMDPC_BETA 466944
+#define QCMDPC_LEAST_THRESHOLD 72
+#define QCMDPC_BONUS 10

@@ -1,0 +1,10 @@
+/* qcmdpc80 */
+#define KEM_CLAIMED_LEVEL 0
+#define MDPC_R 4801
+#define MDPC_D 45
+#define MDPC_T 84
+#define QCMDPC_ITERATIONS 5
+#define QCMDPC_ALPHA 700
+#define QCMDPC_BETA 606208
+#define QCMDPC_LEAST_THRESHOLD 25
+#define QCMDPC_BONUS 4
