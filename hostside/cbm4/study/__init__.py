@@ -1,0 +1,1 @@
+"""The decoder study: simulates bit-flipping decoders on the host."""
