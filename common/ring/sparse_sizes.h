@@ -11,10 +11,11 @@
 #define WALK_GAP (7 * WALK_CELL_BITS)
 #define WALK_DUMMIES (RING_R / WALK_GAP)
 #define WALK_WRAP_WORDS (WALK_GAP / 32 + 1)
-#define WALK_STATE_WORDS (RING_WORDS - 1 + WALK_WRAP_WORDS)
+#define WALK_STATE_WORDS ((RING_WORDS + 3) / 4 * 4 + WALK_GAP / 32)
 
 /* m4f-nocache makes a product in pieces of this many words (windows.h). */
-#define WINDOW_PIECE_WORDS CBM4_MIN(RING_WORDS / 32 * 16, 256)
+#define WINDOW_PIECE_WORDS CBM4_MIN(RING_WORDS / 64 * 32, 256)
+#define WINDOW_SEAM_START (RING_WORDS - 1 - WINDOW_PIECE_WORDS)
 
 /* The words of the plan of `count` positions, and of the scratch of a product. */
 #define SPARSE_PLAN_WORDS(count) CBM4_BY_ADDRESSING((count) + WALK_DUMMIES, (count) / 2 + 1)

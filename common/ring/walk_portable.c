@@ -3,14 +3,6 @@
 #include "walk_window.h"
 #include "wrap.h"
 
-void walk_insert(uint32_t *stops, size_t count, uint32_t stop)
-{
-    for (size_t i = 0; i < count; i++) {
-        ct_swap(ct_mask_less(stop, stops[i]), &stop, &stops[i]);
-    }
-    stops[count] = stop;
-}
-
 /* Moves the words down by `distance`, a power of two, and keeps enough for the shorter moves. */
 CBM4_INLINE void move_if(uint32_t mask, uint32_t *state, size_t distance)
 {

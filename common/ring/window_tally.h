@@ -1,0 +1,21 @@
+/* Counters in m4f-nocache: windows as in windows.h, added up in records as in tally.h. */
+#ifndef CBM4_WINDOW_TALLY_H
+#define CBM4_WINDOW_TALLY_H
+
+#include "ring.h"
+#include "sparse_count_sizes.h"
+
+/* Sets the planes of COUNT_PIECE_WORDS records to the counters from word `start` on, with the even
+ * part of the bonus.
+ *   syndrome  continued by ring_wrap() to COUNT_SYNDROME_WORDS
+ *   favoured  from word `start` on */
+#define window_tally CBM4_NAME(window_tally)
+void window_tally(uint32_t *records, size_t start, const uint32_t *syndrome, const uint32_t *plan,
+                  const uint32_t *favoured);
+
+/* The same for the last piece, which has the words that are left. */
+#define window_tally_last CBM4_NAME(window_tally_last)
+void window_tally_last(uint32_t *records, size_t start, const uint32_t *syndrome,
+                       const uint32_t *plan, const uint32_t *favoured);
+
+#endif
