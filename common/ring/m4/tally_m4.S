@@ -1,0 +1,56 @@
+/* The kernels of tally.h. Their portable twins are in tally_portable.c. */
+#include "asm.inc"
+#include "tally.inc"
+#include "walk.inc"
+
+/* tally_gather
+ * In:     r0 row   r1 words   r2 stop
+ * Work:   all registers, as walk.inc names them
+ * Stack:  36 bytes. No FPU registers.
+ * Timing: no branch or address depends on `stop`, which decides conditional ALU instructions.
+ *
+ * The last word of a batch is stored after the next one's loads, since a load straight after a
+ * store would wait. */
+.macro gather_batch a, b, c, d, e, f
+    load_window \d, \e, \f
+    .if .Lat > 0
+    str.w   work0, [out, #RECORD_BYTES * (.Lat - 1)]
+    .endif
+    shift_window \a, \b, \c, \d, \e, \f
+    and.w   \a, \a, work2
+    str.w   \a, [out, #RECORD_BYTES * .Lat]
+    .if .Lleft > 1
+    and.w   \b, \b, work2
+    str.w   \b, [out, #RECORD_BYTES * (.Lat + 1)]
+    .endif
+    and.w   work0, \c, work2
+    .if .Lleft == 3
+    str.w   work0, [out, #RECORD_BYTES * (.Lat + 2)]
+    .endif
+.endm
+
+function CBM4_NAME(tally_gather)
+    push    {r4-r11, lr}
+    .set .Lwords, COUNT_PIECE_WORDS
+    over_window gather_batch, .Lwords, RECORD_BYTES
+    pop     {r4-r11, pc}
+end_function CBM4_NAME(tally_gather)
+
+/* tally_first, tally_next
+ * In:     r0 records   r1 favoured (tally_first)
+ * Work:   all registers, as tally.inc names them
+ * Stack:  40 bytes. No FPU registers.
+ * Timing: fixed. */
+.macro tally name, first
+function \name
+    movw    r2, #RECORD_BYTES * COUNT_PIECE_WORDS % 65536
+    movt    r2, #RECORD_BYTES * COUNT_PIECE_WORDS / 65536
+    add     r2, record
+    push    {r2, r4-r11, lr}
+    tally_batch \first, 0, 0
+    pop     {r2, r4-r11, pc}
+end_function \name
+.endm
+
+    tally   CBM4_NAME(tally_first), 1
+    tally   CBM4_NAME(tally_next), 0
