@@ -1,16 +1,23 @@
-"""Prints the tables of docs/mceliece-decoding.md, in modelled cycles.
+"""Writes the tables of docs/mceliece-decoding.md, in modelled cycles.
 
 Cycles depend on neither the key nor the ciphertext, so both are all zeros.
 """
 
-from cbm4.catalog import KemSet, find_set
+from cbm4.catalog import KemSet
 from cbm4.emulator.core import Argument, Buffer, Core, Run, build_library
 from cbm4.toolchain import HARD_FLOAT
-from measure_encapsulation import SETS, print_table
+from doc_tables import F_SETS, ROOT, SIZES, markdown, write_tables
 
 PRODUCT_OPERATIONS = {12: 239, 13: 306}
 """The ands and exclusive ors of gf32_mul, by m."""
 KECCAK_FLOOR = 7200
+PUBLISHED = {
+    "key equation": (472_131, 1_733_234),
+    "syndrome": (462_996, 1_137_707),
+    "roots": (336_986, 992_214),
+    "permutation": (74_649, 153_703),
+}
+"""Chen and Chou's table 9, for 348864 and 8192128."""
 
 
 def thousands(cycles: int) -> str:
@@ -53,14 +60,15 @@ def measure(kem: KemSet) -> dict[str, dict[str, str]]:
         arguments: list[Argument] = [Buffer(bytes(size)) for _ in range(buffers)]
         return on.call(function, *arguments)
 
-    evaluation = step("fft_evaluate", 3).cycles
+    root, syndromes = step("fft_evaluate", 3), step("fft_power_sums", 3)
+    networks = step("benes_from_support", 2), step("benes_to_support", 2)
+    evaluation = root.cycles
     recurrence, radix16 = step("berlekamp_massey", 3), step("berlekamp_massey", 3, paper)
     steps = {
         "g at every point (FFT)": evaluation,
         "1 / g²": step("decaps_weights", 2).cycles - evaluation,
-        "Beneš network, both ways": step("benes_from_support", 2).cycles
-        + step("benes_to_support", 2).cycles,
-        "syndromes (transposed FFT)": step("fft_power_sums", 3).cycles,
+        "Beneš network, both ways": sum(run.cycles for run in networks),
+        "syndromes (transposed FFT)": syndromes.cycles,
         "Berlekamp-Massey": recurrence.cycles,
         "the locator at every point (FFT)": evaluation,
     }
@@ -77,6 +85,12 @@ def measure(kem: KemSet) -> dict[str, dict[str, str]]:
             "floor of decapsulation": thousands(floor(kem)),
         },
         "Step": {name: thousands(cycles) for name, cycles in steps.items()},
+        "At 168 MHz": {
+            "key equation": thousands(recurrence.cycles_168),
+            "syndrome": thousands(syndromes.cycles_168),
+            "roots": thousands(root.cycles_168),
+            "permutation": thousands(max(run.cycles_168 for run in networks)),
+        },
         "Radix-16": {
             "Berlekamp-Massey": thousands(radix16.cycles),
             "decapsulation": thousands(decapsulate(paper, kem, "crypto_kem_dec", sk).cycles),
@@ -85,9 +99,19 @@ def measure(kem: KemSet) -> dict[str, dict[str, str]]:
 
 
 if __name__ == "__main__":
-    columns = [measure(find_set(name)) for name in SETS]
-    for title, rows in columns[0].items():
-        print_table(
-            [title, *(name.removeprefix("mceliece").removesuffix("f") for name in SETS)],
-            [[row, *(column[title][row] for column in columns)] for row in rows],
+    columns = [measure(kem) for kem in F_SETS]
+    tables = {
+        title: markdown(
+            [title, *SIZES],
+            [[row, *(column[title][row] for column in columns)] for row in columns[0][title]],
         )
+        for title in ("Total", "Step", "Radix-16")
+    }
+    write_tables(ROOT / "docs/mceliece-decoding.md", tables)
+    small, large = columns[0]["At 168 MHz"], columns[-1]["At 168 MHz"]
+    beside = [
+        [step, small[step], thousands(theirs[0]), large[step], thousands(theirs[1])]
+        for step, theirs in PUBLISHED.items()
+    ]
+    header = ["Step", "348864: cbm4", "paper", "8192128: cbm4", "paper"]
+    write_tables(ROOT / "docs/performance.md", {"decoding steps": markdown(header, beside)})

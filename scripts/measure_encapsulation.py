@@ -1,4 +1,4 @@
-"""Prints the tables of docs/mceliece-encapsulation.md, in modelled cycles.
+"""Writes the tables of docs/mceliece-encapsulation.md, in modelled cycles.
 
 Cycles do not depend on the key's bits, so the key is all zeros. They depend on the random source
 only through the number of discarded draws, so that is averaged over seeded calls.
@@ -8,10 +8,10 @@ import random
 import statistics
 import struct
 
-from cbm4.catalog import KemSet, find_set
+from cbm4.catalog import KemSet
 from cbm4.emulator.core import Buffer, Core, Random, Run, build_library
+from doc_tables import F_SETS, ROOT, markdown, write_tables
 
-SETS = [f"mceliece{size}f" for size in (348864, 460896, 6688128, 6960119, 8192128)]
 CHUNK_BYTES = 1024
 SAMPLES = 200
 
@@ -91,15 +91,13 @@ def keccak_rows(kem: KemSet) -> list[list[str]]:
     return [[name, f"{run.cycles:,}", f"{run.cycles_168:,}"] for name, run in runs.items()]
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    print(f"| {' | '.join(header)} |", "|---|" + "--:|" * (len(header) - 1), sep="\n")
-    print(*(f"| {' | '.join(row)} |" for row in rows), sep="\n", end="\n\n")
-
-
 if __name__ == "__main__":
-    print_table(
-        ["Size", "One shot", "Odd address", "Rows", "at 168 MHz", "Columns", "at 168 MHz",
-         "Stream, bytes", "Feeding stack, bytes"],
-        [size_row(find_set(name)) for name in SETS],
-    )  # fmt: skip
-    print_table(["SHAKE256", "24 MHz", "168 MHz"], keccak_rows(find_set(SETS[0])))
+    header = ["Size", "One shot", "Odd address", "Rows", "at 168 MHz", "Columns", "at 168 MHz"]
+    header += ["Stream, bytes", "Feeding stack, bytes"]
+    write_tables(
+        ROOT / "docs/mceliece-encapsulation.md",
+        {
+            "sizes": markdown(header, [size_row(kem) for kem in F_SETS]),
+            "keccak": markdown(["SHAKE256", "24 MHz", "168 MHz"], keccak_rows(F_SETS[0])),
+        },
+    )

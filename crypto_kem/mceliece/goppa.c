@@ -125,9 +125,8 @@ int goppa_polynomial(uint8_t coefficients[2 * MCE_T], goppa_scratch *scratch, co
     if (!ct_declassify(berlekamp_massey(c, scratch->sequence, &scratch->recurrence))) {
         return ATTEMPT_FAILED;
     }
-    const gf scale = gf_inverse(c[MCE_T]);
     for (size_t i = 0; i < MCE_T; i++) {
-        store16(coefficients + 2 * i, gf_mul(c[i], scale));
+        store16(coefficients + 2 * i, c[i]);
     }
     return CBM4_OK;
 }
