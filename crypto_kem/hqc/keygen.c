@@ -1,0 +1,45 @@
+/* Key generation: s = x + h * y, all from one seed. */
+#include "env.h"
+#include "hashes.h"
+#include "kem.h"
+#include "workspace.h"
+#include <string.h>
+
+/* From the seed at the end of `sk` to the other two seeds and sigma, each in its place. */
+static void derive_seeds(uint8_t *sk, hqc_workspace *w)
+{
+    xof_begin(&w->hash, sk + HQC_SK_SEED_KEM);
+    sponge_squeeze(&w->hash, w->derived, HQC_SEED_BYTES);
+    sponge_squeeze(&w->hash, sk + HQC_SK_SIGMA, HQC_K);
+    hash_seed(&w->hash, w->derived, w->derived);
+    memcpy(sk + HQC_SK_SEED_DK, w->derived, HQC_SEED_BYTES);
+    memcpy(sk, w->derived + HQC_SEED_BYTES, HQC_SEED_BYTES);
+}
+
+int kem_keypair(uint8_t *pk, uint8_t *sk, void *workspace, const cbm4_env *env)
+{
+    hqc_workspace *w = workspace;
+    uint32_t *y = w->positions;
+    uint32_t *x = w->positions + HQC_W;
+    CBM4_TRY(env_random(env, sk + HQC_SK_SEED_KEM, HQC_SEED_BYTES));
+    derive_seeds(sk, w);
+
+    xof_begin(&w->hash, sk + HQC_SK_SEED_DK);
+    sponge_squeeze(&w->hash, w->shared.key.stream, sizeof w->shared.key.stream);
+    /* Public: a seed whose candidates run out is discarded, and no other shows anything here. */
+    if (!ct_declassify(sample_y_and_x(y, x, w->shared.key.stream, &w->shared.key.sampler))) {
+        return CBM4_ERROR_RANDOM;
+    }
+
+    memset(w->sum, 0, sizeof w->sum);
+    sparse_add(w->sum, x, HQC_W, 0);
+    sparse_plan(w->plan, y, HQC_W, 0);
+    expand_h(&w->hash, w->shared.dense, sk);
+    CBM4_TRY(env_progress(env));
+    add_product(w, HQC_W);
+
+    memcpy(pk, sk, HQC_SEED_BYTES);
+    ring_pack(pk + HQC_PK_S, w->sum);
+    ring_pack(sk + HQC_PK_S, w->sum);
+    return CBM4_OK;
+}

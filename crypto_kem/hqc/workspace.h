@@ -1,0 +1,42 @@
+/* The memory of all three operations. All of it may be secret. */
+#ifndef CBM4_HQC_WORKSPACE_H
+#define CBM4_HQC_WORKSPACE_H
+
+#include "key_sampler.h"
+#include "reed_muller.h"
+#include "reed_solomon.h"
+#include "sha3.h"
+#include "sparse.h"
+
+typedef struct {
+    sponge hash;
+    uint32_t sum[RING_WORDS];
+    union {
+        uint32_t dense[RING_WORDS];
+        /* Between products: */
+        struct {
+            key_sampler sampler;
+            uint8_t stream[CANDIDATE_BYTES * KEY_CANDIDATES];
+        } key;
+        rm_spectrum spectrum;
+        rs_encoder encoder;
+        rs_decoder decoder;
+    } shared;
+    uint32_t product_scratch[SPARSE_SCRATCH_WORDS];
+    uint32_t plan[SPARSE_PLAN_WORDS(HQC_WR)];
+    uint32_t positions[HQC_LIST_WORDS];
+    uint8_t pk_hash[HQC_HASH_BYTES];
+    uint8_t derived[2 * HQC_HASH_BYTES]; /* the output of G or I */
+    uint8_t salt[HQC_SALT_BYTES];
+    uint8_t word[HQC_N1]; /* of the outer code; it ends with the message */
+} hqc_workspace;
+
+CBM4_STATIC_ASSERT(sizeof(hqc_workspace) <= HQC_WORKSPACE_BYTES, the_workspace_has_room);
+
+/* sum += dense * the planned list. */
+static inline void add_product(hqc_workspace *w, size_t weight)
+{
+    sparse_add_product(w->sum, w->shared.dense, w->plan, weight, w->product_scratch);
+}
+
+#endif
