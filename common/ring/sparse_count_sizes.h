@@ -13,7 +13,7 @@
 /* A family may trade memory for speed: by the most rows that a walk gathers before it adds them
  * up, at most 16, and by the words of a piece in m4f-nocache. */
 #ifndef COUNT_WALK_ROWS
-#define COUNT_WALK_ROWS 4
+#define COUNT_WALK_ROWS 6
 #endif
 #ifndef COUNT_WINDOW_WORDS
 #define COUNT_WINDOW_WORDS CBM4_MIN(RING_WORDS / 128 * 8, 32)
@@ -24,7 +24,7 @@
 #define COUNT_PLANES (6 + CBM4_MIN((RING_D + 1) / 64, 1) + CBM4_MIN((RING_D + 1) / 128, 1))
 #define COUNT_ROWS CBM4_BY_ADDRESSING(RING_D + WALK_DUMMIES, RING_D / 2)
 #define COUNT_BATCHES ((COUNT_ROWS - 1) / CBM4_BY_ADDRESSING(COUNT_WALK_ROWS, 16) + 1)
-#define COUNT_BATCH_ROWS CBM4_BY_ADDRESSING(COUNT_WALK_ROWS, (COUNT_ROWS - 1) / COUNT_BATCHES + 1)
+#define COUNT_BATCH_ROWS ((COUNT_ROWS - 1) / COUNT_BATCHES + 1)
 #define COUNT_FIRST_ROWS (COUNT_ROWS - (COUNT_BATCHES - 1) * COUNT_BATCH_ROWS)
 #define COUNT_RECORD_WORDS (COUNT_BATCH_ROWS + COUNT_PLANES)
 

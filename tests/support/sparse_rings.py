@@ -1,14 +1,17 @@
 """The sparse layer on its own, built for any ring, beside a naive model of it."""
 
+import random
 import struct
 import tempfile
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+import pytest
+
 from cbm4.catalog import KemSet
 from cbm4.emulator.core import Buffer, Core, build_library
-from cbm4.toolchain import HARD_FLOAT
+from cbm4.toolchain import ARM_GCC, HARD_FLOAT
 
 _SIZES = "".join(
     f"#define KEM_{name}_BYTES 8\n"
@@ -90,12 +93,39 @@ class SparseRing(KemSet):
         return total.to_bytes(2 * self.r, "little")[: self.r]
 
 
+# Between them they have both parities of a bonus, 6 to 8 planes, 1 and 29 bits in the last word,
+# whole and partial last pieces, and batches of many sizes. The last is the largest ring of all.
+SMALL_RINGS = (
+    SparseRing(r=4801, d=45, knobs=("COUNT_BONUS 4", "COUNT_WALK_ROWS 10")),
+    SparseRing(r=4093, d=71, knobs=("COUNT_BONUS 9", "COUNT_WALK_ROWS 16", "COUNT_WINDOW_WORDS 64")),
+    SparseRing(r=4129, d=137, knobs=("COUNT_WINDOW_WORDS 33",)),
+)
+RINGS = (
+    *SMALL_RINGS,
+    pytest.param(SparseRing(r=12323, d=103, knobs=("COUNT_WALK_ROWS 7",)), marks=pytest.mark.slow),
+    pytest.param(SparseRing(r=32771, d=137, knobs=("COUNT_BONUS 10",)), marks=pytest.mark.slow),
+    pytest.param(SparseRing(r=57637, d=33, knobs=("COUNT_WALK_ROWS 13",)), marks=pytest.mark.slow),
+)
+
+
+def extreme_supports(ring):
+    r, d = ring.r, ring.d
+    return {
+        "first": list(range(d)),
+        "last": list(range(r - d, r)),
+        "both ends": [i % r for i in range(-(d // 2), d - d // 2)],
+        "middle": list(range(r // 2, r // 2 + d))[::-1],
+        "spread": [i * r // d for i in range(d)],
+        "random": random.Random(r).sample(range(r), d),
+    }
+
+
 class SparseCore:
     """Calls with buffers of exactly the documented sizes. `run` is that of the last call."""
 
-    def __init__(self, ring, impl, flags=("-O3", *HARD_FLOAT), **options):
+    def __init__(self, ring, impl, flags=("-O3", *HARD_FLOAT), compiler=ARM_GCC, **options):
         self.ring, self.macros = ring, ring.macros_of(impl)
-        self.core = Core(build_library(ring, impl, flags, _NO_KEM), ring.prefix(impl), **options)
+        self.core = Core(build_library(ring, impl, flags, _NO_KEM, compiler), ring.prefix(impl), **options)
         self.run = None
 
     def _call(self, function, out, *arguments):

@@ -31,9 +31,9 @@ late    .req lr
     ubfx    y0, x0, #16, #5
     .endif
     and.w   x0, x0, #31
-    ldr.w   x_carry, [x_from, #-4]
+    ldr     x_carry, [x_from, #-4]
     .if \both
-    ldr.w   y_carry, [y_from, #-4]
+    ldr     y_carry, [y_from, #-4]
     lsr.w   y_scale, late, y0
     lsr.w   y_carry, y_carry, y0
     .endif

@@ -1,0 +1,57 @@
+"""The Thumb-2 kernels of the walk against their portable twins, on arbitrary words."""
+
+import copy
+import random
+
+import pytest
+
+from cbm4.emulator.core import Buffer
+from support.sparse_rings import RINGS, sparse_core
+
+pytestmark = pytest.mark.parametrize("ring", RINGS, ids=str)
+STOPS = (0, 1, 3, 62, 63, 64, 65, 129, 193, 255, 0x1FF5B)
+
+
+def assert_twins(ring, function, *arguments):
+    copies = copy.deepcopy(arguments)
+    sparse_core(ring, "m4f").core.call(function, *arguments)
+    sparse_core(ring, "portable").core.call(function, *copies)
+    assert arguments == copies
+
+
+def noise(words):
+    return Buffer(random.Random(words).randbytes(4 * words))
+
+
+def records(ring):
+    return noise(ring.macros["COUNT_PIECE_WORDS"] * ring.macros["COUNT_RECORD_WORDS"])
+
+
+def test_leap(ring):
+    for cells in range(9):
+        assert_twins(ring, "walk_leap", noise(ring.macros["WALK_STATE_WORDS"]), cells)
+
+
+def test_windows(ring):
+    state = noise(ring.macros["WALK_STATE_WORDS"]).data
+    for stop in STOPS:
+        assert_twins(ring, "walk_add", noise(ring.macros["RING_WORDS"]), state, stop)
+        assert_twins(ring, "tally_gather", records(ring), state, stop)
+
+
+def test_tally(ring):
+    assert_twins(ring, "tally_first", records(ring), noise(ring.macros["COUNT_PIECE_WORDS"]).data)
+    assert_twins(ring, "tally_next", records(ring))
+
+
+def test_compare(ring):
+    for complement in range(1 << ring.macros["COUNT_PLANES"]):
+        planes = noise(3 * ring.macros["COUNT_RECORD_WORDS"]).data
+        assert_twins(ring, "reach_compare", Buffer.blank(12), planes, 3, complement, noise(3).data)
+
+
+def test_scatter(ring):
+    words = ring.macros["RING_WORDS"]
+    listed = b"".join(p.to_bytes(4, "little") for p in [*range(0, 32 * words + 300, 997), 32 * words - 1, 32 * words])
+    for count, first in ((0, 0), (1, 0), (len(listed) // 4, 0), (len(listed) // 4, 1000)):
+        assert_twins(ring, "scatter", noise(words), listed, count, first)
