@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from cbm4.catalog import IMPLEMENTATIONS
 from support.sparse_rings import RINGS, SparseCore, extreme_supports, sparse_core
 
-pytestmark = [pytest.mark.parametrize("impl", IMPLEMENTATIONS), pytest.mark.parametrize("ring", RINGS, ids=str)]
+pytestmark = [
+    pytest.mark.parametrize("impl", IMPLEMENTATIONS),
+    pytest.mark.parametrize("ring", RINGS, ids=str),
+]
 quick = settings(max_examples=12)
 seeds = st.integers(0, 2**32).map(random.Random)
 
@@ -67,7 +70,9 @@ def test_any_list_multiplies_by_either_half(ring, impl, data, rng):
 def test_any_list_adds_either_half_and_keeps_the_padding(ring, impl, data, rng):
     listed, first = data.draw(any_lists(ring)), data.draw(st.sampled_from([0, ring.r]))
     total = rng.getrandbits(8 * ring.element_bytes)
-    assert sparse_core(ring, impl).add(total, listed, first) == total ^ ring.product(1, listed, first)
+    assert sparse_core(ring, impl).add(total, listed, first) == total ^ ring.product(
+        1, listed, first
+    )
 
 
 @settings(quick, max_examples=6)
@@ -88,8 +93,14 @@ def test_counters_of_every_size_meet_any_threshold(ring, impl, data, rng):
 
 def test_clang_builds_the_same_without_an_fpu(ring, impl):
     core, rng = SparseCore(ring, impl, ("-Os", "-mfloat-abi=soft"), "clang"), random.Random(6)
-    a, b, support = rng.getrandbits(ring.r), rng.getrandbits(ring.r), extreme_supports(ring)["random"]
+    a, b, support = (
+        rng.getrandbits(ring.r),
+        rng.getrandbits(ring.r),
+        extreme_supports(ring)["random"],
+    )
     assert core.add(a, support) == a ^ ring.product(1, support)
     assert core.product(a, b, support) == a ^ ring.product(b, support)
     threshold = ring.d // 2 + 2
-    assert core.count(a, support, b, [threshold]) == [reaching(ring.counters(a, support, b), threshold)]
+    assert core.count(a, support, b, [threshold]) == [
+        reaching(ring.counters(a, support, b), threshold)
+    ]

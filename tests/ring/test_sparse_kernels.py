@@ -52,6 +52,9 @@ def test_compare(ring):
 
 def test_scatter(ring):
     words = ring.macros["RING_WORDS"]
-    listed = b"".join(p.to_bytes(4, "little") for p in [*range(0, 32 * words + 300, 997), 32 * words - 1, 32 * words])
+    listed = b"".join(
+        p.to_bytes(4, "little")
+        for p in [*range(0, 32 * words + 300, 997), 32 * words - 1, 32 * words]
+    )
     for count, first in ((0, 0), (1, 0), (len(listed) // 4, 0), (len(listed) // 4, 1000)):
         assert_twins(ring, "scatter", noise(words), listed, count, first)

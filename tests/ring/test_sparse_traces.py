@@ -10,7 +10,10 @@ from cbm4.catalog import IMPLEMENTATIONS
 from cbm4.emulator.core import RAM, RAM_SIZE
 from support.sparse_rings import SMALL_RINGS, SparseCore, extreme_supports, sparse_core
 
-pytestmark = [pytest.mark.parametrize("impl", IMPLEMENTATIONS), pytest.mark.parametrize("ring", SMALL_RINGS, ids=str)]
+pytestmark = [
+    pytest.mark.parametrize("impl", IMPLEMENTATIONS),
+    pytest.mark.parametrize("ring", SMALL_RINGS, ids=str),
+]
 
 
 def lists(ring):
@@ -62,7 +65,9 @@ def test_no_list_reads_beside_a_buffer(ring, impl):
 
     allowed = set()
     core.core._place = place
-    core.core.cpu.hook_add(UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, begin=RAM, end=RAM + RAM_SIZE - 4096)
+    core.core.cpu.hook_add(
+        UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, begin=RAM, end=RAM + RAM_SIZE - 4096
+    )
     for listed in lists(ring)[1::3]:
         for _ in runs(core, listed, random.Random(5)):
             assert touched

@@ -97,7 +97,9 @@ class SparseRing(KemSet):
 # whole and partial last pieces, and batches of many sizes. The last is the largest ring of all.
 SMALL_RINGS = (
     SparseRing(r=4801, d=45, knobs=("COUNT_BONUS 4", "COUNT_WALK_ROWS 10")),
-    SparseRing(r=4093, d=71, knobs=("COUNT_BONUS 9", "COUNT_WALK_ROWS 16", "COUNT_WINDOW_WORDS 64")),
+    SparseRing(
+        r=4093, d=71, knobs=("COUNT_BONUS 9", "COUNT_WALK_ROWS 16", "COUNT_WINDOW_WORDS 64")
+    ),
     SparseRing(r=4129, d=137, knobs=("COUNT_WINDOW_WORDS 33",)),
 )
 RINGS = (
@@ -125,7 +127,9 @@ class SparseCore:
 
     def __init__(self, ring, impl, flags=("-O3", *HARD_FLOAT), compiler=ARM_GCC, **options):
         self.ring, self.macros = ring, ring.macros_of(impl)
-        self.core = Core(build_library(ring, impl, flags, _NO_KEM, compiler), ring.prefix(impl), **options)
+        self.core = Core(
+            build_library(ring, impl, flags, _NO_KEM, compiler), ring.prefix(impl), **options
+        )
         self.run = None
 
     def _call(self, function, out, *arguments):
