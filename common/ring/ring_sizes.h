@@ -8,6 +8,6 @@
 
 /* Coefficients in the last word: 1 to 31. */
 #define RING_LAST_BITS (RING_R % 32)
-#define RING_LAST_MASK ((2 << (RING_LAST_BITS - 1)) - 1)
+#define RING_LAST_MASK (0xFFFFFFFF >> (32 - RING_LAST_BITS))
 
 #endif

@@ -1,0 +1,78 @@
+"""The dense layer on its own, built for any ring, beside a naive model in Python integers."""
+
+import runpy
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from cbm4.emulator.core import Buffer, Core, build_library
+from cbm4.paths import SOURCES
+from support.sparse_rings import SparseRing
+
+IMPLEMENTATIONS = ("m4f", "portable")
+
+_DRIVER = """
+#include "dense.h"
+#include "quotient.h"
+#include "sampler.h"
+
+static int count_down(void *context, cbm4_event event)
+{
+    (void)event;
+    return (*(uint32_t *)context)-- == 0;
+}
+
+int quotient_until(uint32_t *out, const uint32_t *numerator, const uint32_t *denominator,
+                   uint32_t *scratch, uint32_t *reports_left)
+{
+    const cbm4_env env = {.progress = count_down, .context = reports_left};
+    return ring_quotient(out, numerator, denominator, scratch, &env);
+}
+"""
+
+
+def polynomial_product(a, b):
+    total = 0
+    for bit in range(b.bit_length()):
+        if b >> bit & 1:
+            total ^= a << bit
+    return total
+
+
+def value(buffer):
+    return int.from_bytes(buffer.data, "little")
+
+
+def generator(name):
+    return runpy.run_path(str(SOURCES / "scripts" / f"{name}.py"))
+
+
+@dataclass(frozen=True)
+class DenseRing(SparseRing):
+    @cached_property
+    def directory(self):
+        path = SparseRing(r=self.r, d=self.d).directory
+        with (path / "sizes.h").open("a") as sizes:
+            sizes.write('#include "quotient_sizes.h"\n')
+        (path / "driver.c").write_text(_DRIVER)
+        for entry_points in ("kem.c", "nist.c"):
+            (path / entry_points).write_text("")
+        chains = (SOURCES / "common/ring/invert_chains.h").read_text()
+        if f"RING_R == {self.r}\n" not in chains:
+            (path / "invert_chains.h").write_text(generator("generate_chains")["header"]([self.r]))
+        return path
+
+    def multiply(self, a, b):
+        high, low = divmod(polynomial_product(a, b), 1 << self.r)
+        return high ^ low
+
+    def substitute(self, a, power):
+        """a(x^power)."""
+        return sum(1 << i * power % self.r for i in range(self.r) if a >> i & 1)
+
+    def blank(self, macro, impl="m4f"):
+        return Buffer.blank(4 * self.macros_of(impl)[macro])
+
+
+@cache
+def dense_core(ring, impl, trace=False):
+    return Core(build_library(ring, impl), ring.prefix(impl), trace=trace)
