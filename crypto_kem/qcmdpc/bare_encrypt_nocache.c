@@ -8,24 +8,22 @@
 #include "sampler.h"
 #include "wipe.h"
 
-#define FRAME_BYTES 128
 #define EVERY_FOURTH 0x11111111U
 
 /* Each factor is split into four parts with three zeros between their bits, where the carries of
- * an integer product die out. */
+ * an integer product die out. The barrier keeps the loop rolled, and so the frame small. */
 CBM4_INLINE uint64_t carryless_product(uint32_t a, uint32_t b)
 {
-    uint64_t product = 0;
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < 4; k++) {
-        uint64_t sum = 0;
-#pragma GCC unroll 4
-        for (unsigned i = 0; i < 4; i++) {
-            sum ^= (uint64_t)(a & EVERY_FOURTH << i) * (b & EVERY_FOURTH << (k - i) % 4);
-        }
-        product |= sum & 0x1111111111111111U << k;
+    uint32_t low = 0, high = 0;
+    for (uint32_t mask = ct_barrier(EVERY_FOURTH << 3); mask >= EVERY_FOURTH; mask >>= 1) {
+        uint64_t sum = (uint64_t)(a & EVERY_FOURTH) * (b & mask);
+        sum ^= (uint64_t)(a & EVERY_FOURTH << 1) * (b & (mask >> 1 | mask << 31));
+        sum ^= (uint64_t)(a & EVERY_FOURTH << 2) * (b & (mask >> 2 | mask << 30));
+        sum ^= (uint64_t)(a & EVERY_FOURTH << 3) * (b & (mask >> 3 | mask << 29));
+        low |= (uint32_t)sum & mask;
+        high |= (uint32_t)(sum >> 32) & mask;
     }
-    return product;
+    return (uint64_t)high << 32 | low;
 }
 
 /* sum = sum * x^32 + factor * g: one step of Horner's rule. */
@@ -71,6 +69,6 @@ CBM4_NOINLINE static int encrypt(cbm4_bare_block *block, const uint8_t *pk, cons
 
 int cbm4_bare_encrypt(cbm4_bare_block *block, const uint8_t *pk, const cbm4_env *env)
 {
-    return wipe_stack(encrypt(block, pk, env), WIPE_DEPTH(FRAME_BYTES));
+    return wipe_stack(encrypt(block, pk, env), WIPE_DEPTH(BARE_FRAME_BYTES));
 }
 #endif

@@ -19,6 +19,9 @@
 #define KEM_SK_BYTES (QCMDPC_SK_SIGMA + MDPC_SECRET_BYTES)
 #define KEM_CT_BYTES (2 * RING_BYTES)
 
+/* Whether this is the set of the paper's bare scheme (cbm4_bare.h). */
+#define BARE_AVAILABLE (MDPC_R == 4801)
+
 #define KEM_ENC_WORKSPACE_BYTES (2 * MDPC_ELEMENT_BYTES + 4 * RING_MULTIPLY_SCRATCH_WORDS)
 #define KEM_ENC_FRAME_BYTES 512
 
