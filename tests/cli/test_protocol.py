@@ -84,8 +84,8 @@ def test_no_damaged_key_is_accepted_over_a_noisy_wire(kem, count0, rate, wanted)
     faults = 0
     for seed in range(10):
         board = VirtualBoard()
-        noise = Noise(board, seed, rate)
         device = Device(board, kem, baud=460800)
+        noise = Noise(board, seed, rate)
         store = Store(device)
         draws = generator(kem, count0.seed)
         assert device.keygen(draws) == (count0.pk, count0.sk)
