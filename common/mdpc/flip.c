@@ -5,16 +5,18 @@
 #include "wipe.h"
 
 CBM4_STATIC_ASSERT(sizeof(flip_decoder) == FLIP_DECODER_BYTES, the_decoder_has_its_stated_size);
+CBM4_STATIC_ASSERT(2 * sizeof(flip_block) == FLIP_KEY_BYTES, the_key_has_its_stated_size);
 CBM4_STATIC_ASSERT(MDPC_D <= COUNT_SYNDROME_WORDS, a_list_fits_in_the_syndrome);
 
-void flip_begin(flip_decoder *decoder, const uint8_t *lists, size_t position_bytes)
+void flip_begin(flip_decoder *decoder, flip_block key[2], const uint8_t *lists,
+                size_t position_bytes)
 {
     uint32_t *positions = decoder->syndrome;
     for (size_t block = 0; block < 2; block++) {
         for (size_t i = 0; i < MDPC_D; i++, lists += position_bytes) {
             positions[i] = position_bytes == 2 ? load16(lists) : load32(lists);
         }
-        sparse_plan(decoder->plans[block], positions, MDPC_D, 0);
+        sparse_plan(key[block].plan, positions, MDPC_D, 0);
     }
     wipe(decoder->syndrome, sizeof decoder->syndrome);
 }

@@ -2,8 +2,8 @@
  * into its schedule, and its sizes.h gives the threshold:
  *   T = max(floor((FLIP_SLOPE * |syndrome| + FLIP_OFFSET) / 2^32), FLIP_LEAST).
  *
- * Everything but `block` is secret. In m4f-nocache, the decoder and the elements that are passed
- * with it must lie in SRAM without a cache. */
+ * All data is secret. In m4f-nocache, the decoder and the elements that are passed with it
+ * must lie in SRAM without a cache. */
 #ifndef CBM4_FLIP_H
 #define CBM4_FLIP_H
 
@@ -11,32 +11,36 @@
 #include "sparse_count.h"
 
 typedef struct {
-    uint32_t plans[2][SPARSE_PLAN_WORDS(MDPC_D)]; /* of h_0 and h_1 */
+    uint32_t plan[SPARSE_PLAN_WORDS(MDPC_D)];
+} flip_block; /* h_0 or h_1 */
+
+typedef struct {
     uint32_t syndrome[COUNT_SYNDROME_WORDS];
     uint32_t scratch[COUNT_SCRATCH_WORDS];
 } flip_decoder;
 
-/* Takes the key, and sets the syndrome to zero.
+/* Reads the key, and sets the syndrome to zero.
  *   lists           the positions of h_0, then of h_1, little-endian; any values are safe
  *   position_bytes  2 or 4 */
 #define flip_begin CBM4_NAME(flip_begin)
-void flip_begin(flip_decoder *decoder, const uint8_t *lists, size_t position_bytes);
+void flip_begin(flip_decoder *decoder, flip_block key[2], const uint8_t *lists,
+                size_t position_bytes);
 
 #define flip_threshold CBM4_NAME(flip_threshold)
 uint32_t flip_threshold(const flip_decoder *decoder);
 
-/* syndrome += element * h_block: for a received block, and for the flips in one. */
-CBM4_INLINE void flip_add_to_syndrome(flip_decoder *decoder, size_t block, const uint32_t *element)
+/* syndrome += element * h: for a received block, and for the flips in one. */
+CBM4_INLINE void flip_add_to_syndrome(flip_decoder *decoder, const flip_block *h,
+                                      const uint32_t *element)
 {
-    sparse_add_product(decoder->syndrome, element, decoder->plans[block], MDPC_D, decoder->scratch);
+    sparse_add_product(decoder->syndrome, element, h->plan, MDPC_D, decoder->scratch);
 }
 
 /* Compares the counters of a block with each level; see sparse_count(). */
-CBM4_INLINE void flip_count(flip_decoder *decoder, size_t block, const count_level *levels,
+CBM4_INLINE void flip_count(flip_decoder *decoder, const flip_block *h, const count_level *levels,
                             size_t level_count, const uint32_t *favoured)
 {
-    sparse_count(levels, level_count, decoder->syndrome, decoder->plans[block], favoured,
-                 decoder->scratch);
+    sparse_count(levels, level_count, decoder->syndrome, h->plan, favoured, decoder->scratch);
 }
 
 #endif

@@ -16,9 +16,9 @@
 #define MDPC_ELEMENT_BYTES (4 * RING_WORDS)
 #define MDPC_SPONGE_BYTES 208
 
-/* The size of a flip_decoder. */
-#define FLIP_DECODER_BYTES \
-    (4 * (2 * SPARSE_PLAN_WORDS(MDPC_D) + COUNT_SYNDROME_WORDS + COUNT_SCRATCH_WORDS))
+/* The sizes of both flip_blocks, and of a flip_decoder. */
+#define FLIP_KEY_BYTES (8 * SPARSE_PLAN_WORDS(MDPC_D))
+#define FLIP_DECODER_BYTES (4 * (COUNT_SYNDROME_WORDS + COUNT_SCRATCH_WORDS))
 
 #define KEM_PK_BYTES RING_BYTES
 #define KEM_SS_BYTES MDPC_SECRET_BYTES

@@ -10,19 +10,19 @@
 
 static void receive(black_gray_workspace *w, const uint8_t *c0, const uint8_t *sk)
 {
-    flip_begin(&w->decoder, sk, 4);
+    flip_begin(&w->decoder, w->key, sk, 4);
     uint32_t padding = unpack_folded(w->flips.half[0], c0);
-    flip_add_to_syndrome(&w->decoder, 0, w->flips.half[0]);
+    flip_add_to_syndrome(&w->decoder, &w->key[0], w->flips.half[0]);
     for (size_t i = 0; i < MDPC_D; i++) {
         w->decoder.syndrome[0] ^= lost_terms(padding, load32(sk + 4 * i));
     }
 }
 
-static int update_syndrome(flip_decoder *decoder, const mdpc_error *flips, const cbm4_env *env)
+static int update_syndrome(black_gray_workspace *w, const mdpc_error *flips, const cbm4_env *env)
 {
     for (size_t block = 0; block < 2; block++) {
         CBM4_TRY(env_progress(env));
-        flip_add_to_syndrome(decoder, block, flips->half[block]);
+        flip_add_to_syndrome(&w->decoder, &w->key[block], flips->half[block]);
     }
     return CBM4_OK;
 }
@@ -35,10 +35,10 @@ static int first_step(mdpc_error *black, black_gray_workspace *w, const cbm4_env
         const count_level levels[] = {{black->half[block], threshold},
                                       {w->gray.half[block], threshold - GRAY_MARGIN}};
         CBM4_TRY(env_progress(env));
-        flip_count(&w->decoder, block, levels, 2, NULL);
+        flip_count(&w->decoder, &w->key[block], levels, 2, NULL);
         ring_add(w->gray.half[block], black->half[block]);
     }
-    return update_syndrome(&w->decoder, black, env);
+    return update_syndrome(w, black, env);
 }
 
 /* Flips those of the candidates, or of all positions if that is null, that reach the threshold.
@@ -50,7 +50,7 @@ static int flip_reaching(mdpc_error *estimate, const mdpc_error *candidates, uin
         uint32_t *flips = w->flips.half[block];
         const count_level level = {flips, threshold};
         CBM4_TRY(env_progress(env));
-        flip_count(&w->decoder, block, &level, 1, NULL);
+        flip_count(&w->decoder, &w->key[block], &level, 1, NULL);
         for (size_t i = 0; candidates && i < RING_WORDS; i++) {
             flips[i] &= candidates->half[block][i];
         }
@@ -65,11 +65,11 @@ int black_gray_decode(mdpc_error *estimate, const uint8_t *c0, const uint8_t *sk
     receive(w, c0, sk);
     CBM4_TRY(first_step(estimate, w, env));
     CBM4_TRY(flip_reaching(estimate, estimate, RECHECK_THRESHOLD, w, env));
-    CBM4_TRY(update_syndrome(&w->decoder, &w->flips, env));
+    CBM4_TRY(update_syndrome(w, &w->flips, env));
     CBM4_TRY(flip_reaching(estimate, &w->gray, RECHECK_THRESHOLD, w, env));
     /* Each step first catches up with the one before, since nothing reads the last syndrome. */
     for (unsigned step = 0; step < PLAIN_STEPS; step++) {
-        CBM4_TRY(update_syndrome(&w->decoder, &w->flips, env));
+        CBM4_TRY(update_syndrome(w, &w->flips, env));
         CBM4_TRY(flip_reaching(estimate, NULL, flip_threshold(&w->decoder), w, env));
     }
     return env_progress(env);

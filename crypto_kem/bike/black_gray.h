@@ -9,6 +9,7 @@
 typedef struct {
     mdpc_error flips;
     mdpc_error gray;
+    flip_block key[2];
     flip_decoder decoder;
 } black_gray_workspace;
 

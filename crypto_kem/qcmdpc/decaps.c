@@ -25,23 +25,28 @@ MDPC_WORKSPACE_FITS(dec_workspace, KEM_DEC_WORKSPACE_BYTES);
 
 /* Each step sees the flips of the one before. All of them run: once the syndrome is zero they
  * change nothing, but when that happens is secret. */
-CBM4_NOINLINE static int decode(dec_workspace *w, const uint8_t *ct, const cbm4_env *env)
+CBM4_NOINLINE static int decode(dec_workspace *w, const uint8_t *ct, const uint8_t *sk,
+                                const cbm4_env *env)
 {
+    /* Not in the workspace: here it shares the stack that Keccak needs later, and is wiped with it.
+     */
+    flip_block key[2];
     flip_decoder *decoder = &w->stage.decoding.decoder;
     uint32_t *flips = w->stage.decoding.flips;
+    flip_begin(decoder, key, sk, 2);
     wipe(&w->estimate, sizeof w->estimate);
     for (size_t block = 0; block < 2; block++) {
         ring_unpack(flips, ct + block * RING_BYTES);
-        flip_add_to_syndrome(decoder, block, flips);
+        flip_add_to_syndrome(decoder, &key[block], flips);
         CBM4_TRY(env_progress(env));
     }
     for (size_t step = 0; step < 2 * QCMDPC_ITERATIONS; step++) {
         size_t block = step % 2;
         const count_level level = {flips, flip_threshold(decoder)};
-        flip_count(decoder, block, &level, 1, w->estimate.half[block]);
+        flip_count(decoder, &key[block], &level, 1, w->estimate.half[block]);
         CBM4_TRY(env_progress(env));
         ring_add(w->estimate.half[block], flips);
-        flip_add_to_syndrome(decoder, block, flips);
+        flip_add_to_syndrome(decoder, &key[block], flips);
         CBM4_TRY(env_progress(env));
     }
     return CBM4_OK;
@@ -50,8 +55,7 @@ CBM4_NOINLINE static int decode(dec_workspace *w, const uint8_t *ct, const cbm4_
 int kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace, const cbm4_env *env)
 {
     dec_workspace *w = workspace;
-    flip_begin(&w->stage.decoding.decoder, sk, 2);
-    CBM4_TRY(decode(w, ct, env));
+    CBM4_TRY(decode(w, ct, sk, env));
     uint32_t accepted = ring_mask_zero(w->stage.decoding.decoder.syndrome);
     accepted &= ~ct_mask_nonzero(ring_packed_padding(ct) | ring_packed_padding(ct + RING_BYTES));
 
