@@ -79,7 +79,9 @@ def pages() -> dict[Path, dict[str, str]]:
                 ["Set", "Code", "24 MHz: keygen", "encaps", "decaps", "168 MHz: keygen", "encaps",
                  "decaps"], cycles,
             ),
-            "memory": markdown(["Set", "Code", "Stack: keygen", "encaps", "decaps", "Flash"], memory),
+            "memory": markdown(
+                ["Set", "Code", "Stack: keygen", "encaps", "decaps", "Flash"], memory
+            ),
             "published": markdown(
                 ["Size", "Operation", "24 MHz: cbm4", "paper", "168 MHz: cbm4", "paper",
                  "Stack: cbm4", "paper"], beside,

@@ -90,3 +90,14 @@ def test_wait_states_can_be_left_out():
 def test_cycles_follow_the_programmed_accelerator():
     counts = [measure(f"FLASH_ACR = {acr}; start_uart(417)")[0][1] for acr in (0, 0x702, 0x705, 5)]
     assert counts == sorted(set(counts))
+
+
+def test_the_first_access_to_a_page_may_lie_in_an_it_block():
+    """Unicorn would carry that block's conditions over to the code after it."""
+    source = """.syntax unified; .global program, randombytes
+        .thumb_func; randombytes: bx lr
+        .thumb_func; program: mov r2, r0; movs r0, #0
+        itte eq; ldreq r1, [r2]; ldreq r1, [r2]; ldrne r1, [r2]; b 1f
+        1: .rept 4; adds r0, #1; .endr; bx lr
+    """
+    assert Core(link({"page.S": source})).call("program", bytes(4)).status == 4

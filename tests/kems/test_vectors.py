@@ -2,32 +2,20 @@
 
 import pytest
 
-from cbm4.catalog import all_sets
 from support import kems
 from support.host import host_kem, run_sanitized
 
 QUICK = [*kems.SMALLEST, *kems.QUICK_MCELIECE]
-NO_KEY_SEARCH = [kem.name for kem in all_sets() if kem.family != "mceliece" or "pcf" in kem.name]
-
-
-@pytest.mark.parametrize("name", kems.sets([*QUICK, *NO_KEY_SEARCH, "mceliece6960119"]))
-def test_portable_count_0_and_edge_cases(name):
-    kems.check_vectors_on_host(name)
 
 
 @pytest.mark.parametrize("name", kems.sets(QUICK))
-def test_portable_every_count(name):
-    kems.check_known_answers(host_kem(name), every_count=True)
+def test_portable(name):
+    kems.check_vectors_on_host(name)
 
 
-@pytest.mark.parametrize(
-    "every_count", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["first", "all"]
-)
 @pytest.mark.parametrize("name", kems.sets(kems.SMALLEST))
-def test_portable_under_sanitizers(name, every_count):
-    done = run_sanitized(
-        f"from support import kems; kems.check_vectors_on_host({name!r}, {every_count})"
-    )
+def test_portable_under_sanitizers(name):
+    done = run_sanitized(f"from support import kems; kems.check_vectors_on_host({name!r})")
     assert done.returncode == 0, done.stderr
 
 

@@ -80,9 +80,10 @@ def records(device, counts):
 
 def check_known_answers(device, every_count=False):
     answer = known_answer(device.kem.name)
-    text = "\n".join(records(device, answer["all_counts"] if every_count else 1))
-    wanted = answer["all_sha256" if every_count else "count0_sha256"]
-    assert hashlib.sha256(text.encode()).hexdigest() == wanted
+    found = list(records(device, answer["all_counts"] if every_count else 1))
+    assert hashlib.sha256(found[0].encode()).hexdigest() == answer["count0_sha256"]
+    if every_count:
+        assert hashlib.sha256("\n".join(found).encode()).hexdigest() == answer["all_sha256"]
 
 
 def has_edge_cases(kem):
@@ -95,7 +96,7 @@ def check_edge_cases(device):
     assert cases and not wrong
 
 
-def check_vectors_on_host(name, every_count=False):
-    check_known_answers(host_kem(name), every_count)
+def check_vectors_on_host(name):
+    check_known_answers(host_kem(name), every_count=True)
     if has_edge_cases(find_set(name)):
         check_edge_cases(host_kem(name))

@@ -204,8 +204,12 @@ static void translate_sram(struct chip *chip, uint32_t offset, uc_mem_type type,
 static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_entry *entry,
                          void *user)
 {
-    (void)uc;
     struct chip *chip = user;
+    /* Unicorn leaves the IT state behind when this fires for an access in an IT block. */
+    if (type != UC_MEM_FETCH) {
+        const uint32_t thumb_only = 1U << 24;
+        uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+    }
     entry->paddr = page;
     entry->perms = UC_PROT_READ | UC_PROT_WRITE;
     if (within(page & ~FLASH_BASE, 1, 0, FLASH_BYTES)) {

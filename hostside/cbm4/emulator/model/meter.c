@@ -128,8 +128,12 @@ static void hook_divides(uc_engine *uc, struct meter *meter)
 static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_entry *entry,
                          void *user)
 {
-    (void)uc;
     (void)user;
+    /* Unicorn leaves the IT state behind when this fires for an access in an IT block. */
+    if (type != UC_MEM_FETCH) {
+        const uint32_t thumb_only = 1U << 24;
+        uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+    }
     entry->paddr = page;
     entry->perms = UC_PROT_READ | UC_PROT_WRITE;
     if (page < RAM_FIRST || type == UC_MEM_FETCH) {
