@@ -5,6 +5,15 @@
 #include "tally.h"
 #include "walk.h"
 
+static size_t idle_planes(size_t rows)
+{
+    size_t idle = 0;
+    while (idle < TALLY_MOST_IDLE && (rows + COUNT_BONUS) >> (COUNT_PLANES - 1 - idle) == 0) {
+        idle++;
+    }
+    return idle;
+}
+
 static void count_piece(uint32_t *records, uint32_t *state, size_t start, const uint32_t *plan,
                         const uint32_t *favoured)
 {
@@ -19,7 +28,7 @@ static void count_piece(uint32_t *records, uint32_t *state, size_t start, const 
         if (batch == 0) {
             tally_first(records, favoured);
         } else {
-            tally_next(records);
+            tally_next(records, idle_planes(COUNT_FIRST_ROWS + batch * COUNT_BATCH_ROWS));
         }
     }
 }

@@ -11,12 +11,13 @@
 #endif
 
 /* A family may trade memory for speed: by the most rows that a walk gathers before it adds them
- * up, at most 16, and by the words of a piece in m4f-nocache. */
+ * up, at most 16, and by the words of a piece in m4f-nocache. The defaults are about the most that
+ * the stack budgets of QC-MDPC and BIKE allow. */
 #ifndef COUNT_WALK_ROWS
-#define COUNT_WALK_ROWS 6
+#define COUNT_WALK_ROWS (6 + 320 / RING_WORDS * 2)
 #endif
 #ifndef COUNT_WINDOW_WORDS
-#define COUNT_WINDOW_WORDS CBM4_MIN(RING_WORDS / 128 * 8, 32)
+#define COUNT_WINDOW_WORDS CBM4_MIN(RING_WORDS / 18, 32)
 #endif
 
 /* Counters are made in pieces, as bit planes, from rows that are added in batches (tally.h). */

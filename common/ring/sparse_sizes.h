@@ -14,7 +14,7 @@
 #define WALK_STATE_WORDS ((RING_WORDS + 3) / 4 * 4 + WALK_GAP / 32)
 
 /* m4f-nocache makes a product in pieces of this many words (windows.h). */
-#define WINDOW_PIECE_WORDS CBM4_MIN(RING_WORDS / 64 * 32, 256)
+#define WINDOW_PIECE_WORDS CBM4_MIN((RING_WORDS + 16) / 64 * 32, 256)
 #define WINDOW_SEAM_START (RING_WORDS - 1 - WINDOW_PIECE_WORDS)
 
 /* The words of the plan of `count` positions, and of the scratch of a product. */

@@ -19,8 +19,10 @@ void tally_gather(uint32_t *row, const uint32_t *words, uint32_t stop);
 #define tally_first CBM4_NAME(tally_first)
 void tally_first(uint32_t *records, const uint32_t *favoured);
 
-/* Adds all rows to the planes. */
+/* Adds all rows to the planes, but leaves out the top `idle` ones, which a sum that is known to be
+ * small cannot reach. `idle` is public and at most TALLY_MOST_IDLE. */
+#define TALLY_MOST_IDLE 2
 #define tally_next CBM4_NAME(tally_next)
-void tally_next(uint32_t *records);
+void tally_next(uint32_t *records, size_t idle);
 
 #endif

@@ -91,6 +91,7 @@ def test_counters_of_every_size_meet_any_threshold(ring, impl, data, rng):
     assert reached == [reaching(counters, threshold) for threshold in thresholds]
 
 
+@pytest.mark.slow
 def test_clang_builds_the_same_without_an_fpu(ring, impl):
     core, rng = SparseCore(ring, impl, ("-Os", "-mfloat-abi=soft"), "clang"), random.Random(6)
     a, b, support = (

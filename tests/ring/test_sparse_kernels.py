@@ -41,7 +41,8 @@ def test_windows(ring):
 
 def test_tally(ring):
     assert_twins(ring, "tally_first", records(ring), noise(ring.macros["COUNT_PIECE_WORDS"]).data)
-    assert_twins(ring, "tally_next", records(ring))
+    for idle in range(3):
+        assert_twins(ring, "tally_next", records(ring), idle)
 
 
 def test_compare(ring):

@@ -78,7 +78,7 @@ second .req lr
     .irp loads, 1, 0
     .set .Lplane, \from
     .irp register, \registers
-    .if .Lplane < COUNT_PLANES
+    .if .Lplane < .Lplanes
     .set .Lfavoured, ((COUNT_BONUS / 2 * 2) >> .Lplane) & 1
     .if \loads && .Lfirst == 0
     ldr.w   \register, [record, #PLANE_BYTES(.Lplane)]
@@ -94,20 +94,20 @@ second .req lr
 .endm
 
 .macro store_plane plane, register
-    .if (\plane) < COUNT_PLANES
+    .if (\plane) < .Lplanes
     str.w   \register, [record, #PLANE_BYTES(\plane)]
     .endif
 .endm
 
-/* Adds the one carry in r2 to the planes from `from` on. */
+/* Adds the one carry in r2 to the planes from `from` on, of which the first .Lreached can change. */
 .macro ripple from, registers:vararg
     .set .Lplane, \from
     .irp register, \registers
-    .if .Lplane < COUNT_PLANES
+    .if .Lplane < .Lreached
     eor.w   \register, \register, r2
-    store_plane .Lplane, \register
     .endif
-    .if .Lplane < COUNT_PLANES - 1
+    store_plane .Lplane, \register
+    .if .Lplane < .Lreached - 1
     bic.w   r2, r2, \register
     .endif
     .set .Lplane, .Lplane + 1
@@ -117,13 +117,18 @@ second .req lr
 /* Adds a batch to each record from r0 on. Changes every register.
  *   first  1 for the first batch, with `favoured` in r1; else 0
  *   base   the plane that has the weight of a row. If 1, plane 0 is copied to row 0
- *   end    the offset of the word of the frame that points past the last record */
-.macro tally_batch first, base, end
+ *   end    the offset of the word of the frame that points past the last record
+ *   idle   the top planes that are left out */
+.macro tally_batch first, base, end, idle=0
+    .set .Lplanes, COUNT_PLANES - \idle
     .set .Lfirst, \first
     .if .Lfirst
     .set .Lrows, COUNT_FIRST_ROWS
+    .set .Lmost, (COUNT_FIRST_ROWS << \base) + COUNT_BONUS
+    .set .Lreached, 4 + CBM4_MIN(.Lmost / 16, 1) + CBM4_MIN(.Lmost / 32, 1) + .Lmost / 64
     .else
     .set .Lrows, COUNT_BATCH_ROWS
+    .set .Lreached, .Lplanes
     .endif
     .set .Lwalks_bonus, .Lfirst * (COUNT_BONUS / 2)
     .if .Lwalks_bonus == 0

@@ -37,20 +37,33 @@ function CBM4_NAME(tally_gather)
 end_function CBM4_NAME(tally_gather)
 
 /* tally_first, tally_next
- * In:     r0 records   r1 favoured (tally_first)
+ * In:     r0 records   r1 favoured (tally_first) or idle (tally_next)
  * Work:   all registers, as tally.inc names them
  * Stack:  40 bytes. No FPU registers.
- * Timing: fixed. */
-.macro tally name, first
-function \name
+ * Timing: depends on `idle` only. */
+.macro enter
     movw    r2, #RECORD_BYTES * COUNT_PIECE_WORDS % 65536
     movt    r2, #RECORD_BYTES * COUNT_PIECE_WORDS / 65536
     add     r2, record
     push    {r2, r4-r11, lr}
-    tally_batch \first, 0, 0
-    pop     {r2, r4-r11, pc}
-end_function \name
 .endm
 
-    tally   CBM4_NAME(tally_first), 1
-    tally   CBM4_NAME(tally_next), 0
+.macro add_and_return first, idle
+    tally_batch \first, 0, 0, \idle
+    pop     {r2, r4-r11, pc}
+.endm
+
+function CBM4_NAME(tally_first)
+    enter
+    add_and_return 1, 0
+end_function CBM4_NAME(tally_first)
+
+function CBM4_NAME(tally_next)
+    enter
+    cmp     r1, #1
+    beq.w   1f
+    bhi.w   2f
+    add_and_return 0, 0
+1:  add_and_return 0, 1
+2:  add_and_return 0, 2
+end_function CBM4_NAME(tally_next)

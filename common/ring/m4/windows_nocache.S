@@ -27,14 +27,19 @@
     addhs.w \from, y1, \from, lsl #2
 .endm
 
-/* Opens the windows of the word of the plan at x_from. That of position p starts at bit
- * (start - p) mod r, which the halfword instructions work out for two at once. */
-.macro open_entry both
+.macro load_frame
+    ldr     x_from, [sp, #NEXT]
     ldr     x0, [sp, #START]
     ldr     x1, [sp, #START_PLUS_R]
     ldr     y0, [sp, #DENSE]
     ldr     y1, [sp, #SEAM]
+    ldr     y_from, [sp, #SINGLE]
     ldr.w   old1, [x_from]
+.endm
+
+/* Opens the windows of the word of the plan in old1. That of position p starts at bit
+ * (start - p) mod r, which the halfword instructions work out for two at once. */
+.macro open_entry both
     movw    old0, #WINDOW_SEAM_START
     usub16  x1, x1, old1
     usub16  x0, x0, old1
@@ -109,21 +114,19 @@ function \name
     adds    r5, r2, #4
     movw    r6, #4 * (WINDOW_SEAM_START - 1)
     subs    r6, r3, r6
-    stm     sp, {r1, r4-r6}
-    ldrd    x_from, r2, [sp, #ARGUMENTS]
-    lsrs    r2, #1
-    add.w   x0, x_from, r2, lsl #2
-    str     x0, [sp, #SINGLE]
+    ldrd    r7, r8, [sp, #ARGUMENTS]
+    lsr.w   r8, r8, #1
+    add.w   r8, r7, r8, lsl #2
+    stm     sp, {r1, r4-r8}
     b.w     2f
 
     .balign 4
-1:  adds    x0, x_from, #4
-    str     x0, [sp, #NEXT]
+1:  adds    x_from, #4
+    str     x_from, [sp, #NEXT]
     open_entry 1
     over_words add_pair, \words, 32, 4, SPILL, 0
-    ldr     x_from, [sp, #NEXT]
-    ldr     x0, [sp, #SINGLE]
-2:  cmp     x_from, x0
+2:  load_frame
+    cmp     x_from, y_from
     bne.w   1b
 
     .balign 4
