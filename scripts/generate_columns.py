@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TARGET = Path(__file__).resolve().parents[1] / "common/ring/m4/columns.inc"
-SIZES = range(3, 7)
+SIZES = range(3, 8)
 REGISTERS = (*(f"r{number}" for number in range(1, 13)), "lr")
 RECORD_BYTES = 36
 TERMS = ([1, 2, 3, 4, 5, 6, 7, 8], [7, 6, 5, 4, 3, 2, 1, 0])
@@ -23,13 +23,18 @@ def line(mnemonic: str, *operands: str) -> str:
 
 
 class Product:
-    """Row by row, with all of b and the unfinished words of the product in registers."""
+    """Row by row, with b and the unfinished words of the product in registers.
+
+    Words of b that do not fit pass through the register that a row has free between storing its
+    lowest word and starting its highest.
+    """
 
     def __init__(self, n: int) -> None:
         self.n = n
         self.free = list(REGISTERS)
         self.end = self.free.pop() if 2 * n + 1 < len(self.free) else None
-        self.b = [self.free.pop(0) for _ in range(n)]
+        self.passing = range(n - 1 - max(2 * n + 1 - len(self.free), 0), n - 1)
+        self.b = {column: self.free.pop(0) for column in range(n) if column not in self.passing}
         self.a: dict[int, str] = {}
         self.words: dict[int, str] = {}
         self.counts: dict[int, list[int]] = {}
@@ -71,7 +76,7 @@ class Product:
         if self.end:
             yield line("add", end, "r0", f"#{RECORD_BYTES}")
         yield "1:"
-        for column, register in enumerate(self.b):
+        for column, register in self.b.items():
             yield line("ldr", register, self.address(2 * column + 1))
         for row in range(self.n):
             if row not in self.a:
@@ -89,9 +94,16 @@ class Product:
         """In the first row even columns go ahead, as they need no zeroed words."""
         yield from self.multiply(row, 0)
         yield from self.store(row)
-        columns = range(1, self.n)
-        for column in columns if row else sorted(columns, key=lambda c: c % 2):
+        columns = list(range(1, self.n))
+        if row == 0:
+            columns.sort(key=lambda c: 2 if self.passing and c == self.n - 1 else c % 2)
+        for column in columns:
+            if column in self.passing:
+                self.b[column] = self.free.pop(0)
+                yield line("ldr", self.b[column], self.address(2 * column + 1))
             yield from self.multiply(row, column)
+            if column in self.passing:
+                self.free.append(self.b.pop(column))
 
 
 def render() -> dict[Path, str]:

@@ -37,37 +37,50 @@ CBM4_INLINE uint32_t over_binomial(uint32_t word, uint32_t below, unsigned s)
     return word;
 }
 
-/* out = the sum of piece j times x^(s j), or with `reversed` times x^(s (3 - j)). */
-CBM4_INLINE void evaluate_at(uint32_t *out, const uint32_t *a, size_t n, unsigned s, int reversed)
+/* out = the sum of piece j times x^(s j), for words + 1 words. The first continues an earlier sum.
+ */
+CBM4_INLINE void shift_and_add(uint32_t *out, const uint32_t *const piece[4], size_t words,
+                               unsigned s)
 {
-    size_t k = (n + 3) / 4;
-    uint32_t carry = 0;
-    for (size_t i = 0; i < k; i++) {
-        uint32_t last = 3 * k + i < n ? a[3 * k + i] : 0;
-        uint32_t w0 = reversed ? last : a[i];
-        uint32_t w1 = a[(reversed ? 2 * k : k) + i];
-        uint32_t w2 = a[(reversed ? k : 2 * k) + i];
-        uint32_t w3 = reversed ? a[i] : last;
-        out[i] = carry ^ w0 ^ w1 << s ^ w2 << 2 * s ^ w3 << 3 * s;
+    const uint32_t *p0 = piece[0], *p1 = piece[1], *p2 = piece[2], *p3 = piece[3];
+    uint32_t carry = *out;
+    for (const uint32_t *end = out + words; out != end;) {
+        uint32_t w0 = *p0++, w1 = *p1++, w2 = *p2++, w3 = *p3++;
+        *out++ = carry ^ w0 ^ w1 << s ^ w2 << 2 * s ^ w3 << 3 * s;
         carry = s ? up(0, w1, s) ^ up(0, w2, 2 * s) ^ up(0, w3, 3 * s) : 0;
     }
-    out[k] = carry;
+    *out = carry;
 }
 
-/* The value of a factor whose product goes into that slot. */
+static CBM4_NOINLINE void add_pieces(uint32_t *out, const uint32_t *const piece[4], size_t words,
+                                     unsigned slot)
+{
+    if (slot == C3) {
+        shift_and_add(out, piece, words, 0);
+    } else if (slot == C1 || slot == C5) {
+        shift_and_add(out, piece, words, 1);
+    } else {
+        shift_and_add(out, piece, words, 2);
+    }
+}
+
+/* The value of a factor whose product goes into that slot. At 1/z the pieces are reversed. */
 static CBM4_NOINLINE void evaluate(uint32_t *out, const uint32_t *a, size_t n, unsigned slot)
 {
-    if (slot == C1) {
-        evaluate_at(out, a, n, 1, 0);
-    } else if (slot == C2) {
-        evaluate_at(out, a, n, 2, 0);
-    } else if (slot == C3) {
-        evaluate_at(out, a, n, 0, 0);
-    } else if (slot == C4) {
-        evaluate_at(out, a, n, 2, 1);
-    } else {
-        evaluate_at(out, a, n, 1, 1);
+    static const uint32_t zeros[3] = {0};
+    size_t k = (n + 3) / 4;
+    size_t last = n - 3 * k;
+    unsigned reversal = slot == C4 || slot == C5 ? 3 : 0;
+    const uint32_t *piece[4];
+    for (unsigned j = 0; j < 4; j++) {
+        piece[j ^ reversal] = a + j * k;
     }
+    out[0] = 0;
+    add_pieces(out, piece, last, slot);
+    for (unsigned j = 0; j < 4; j++) {
+        piece[j ^ reversal] = j < 3 ? a + j * k + last : zeros;
+    }
+    add_pieces(out + last, piece, k - last, slot);
 }
 
 /* `first` and `second` hold e0 (1 + z^6) + e1 (z + z^5) + e2 (z^2 + z^4) at z = x and z = x^2.

@@ -1,44 +1,119 @@
-/* Write h' for h(1/x). Then g / h = g h' / (h h'), and the norm h h' is a palindrome: it is
- * inverted at half the size, and the three products at full size all have a sparse factor. */
+/* Write h' for h(1/x). Then g / h = g h' / N, and the norm N = h h' is a palindrome: it is inverted
+ * at half the size, and every product at full size has a sparse factor.
+ *
+ * Inversion is Itoh and Tsujii's. Palindromes form a product of fields GF(2) and GF(2^m), where m
+ * is the least number with 2^m = 1 or -1 mod r. With F(n) = N^(2^n - 1), the inverse is F(m - 1)^2,
+ * and F(n + k) = F(n)^(2^k) F(k) leads there along an addition chain. */
 #include "quotient.h"
 
 #include "ct.h"
 #include "env.h"
-#include "invert.h"
 #include "palindrome.h"
+#include "quotient_chains.h"
 #include "sparse.h"
 #include <string.h>
 
+/* Up to this many squarings cost less than one permutation. */
+#define MOST_SQUARINGS 4
+
+/* Where a step finds F(k): it is F(n) itself, the kept value, or the two sparse factors of F(1). */
+enum { SAME, KEPT, NORM };
+
+typedef struct {
+    uint32_t stride; /* for palindrome_permute() */
+    uint16_t k;
+    uint8_t factor;
+    uint8_t keeps; /* later steps have F(n) as the kept value */
+} chain_step;
+
+static const chain_step chain[] = {QUOTIENT_CHAIN};
+
+typedef struct {
+    uint32_t mirror_plan[SPARSE_PLAN_WORDS(RING_D)]; /* of h' */
+    uint32_t kept[PALINDROME_WORDS];
+    union {
+        struct {
+            uint32_t factor[PALINDROME_WORDS];
+            uint32_t area[PALINDROME_AREA_WORDS];
+        } dense;
+        struct {
+            uint32_t element[RING_WORDS];
+            uint32_t plan[SPARSE_PLAN_WORDS(RING_D)];
+            uint32_t scratch[SPARSE_SCRATCH_WORDS];
+        } sparse;
+    } step;
+} quotient_scratch;
+
+CBM4_STATIC_ASSERT(sizeof(quotient_scratch) == 4 * RING_QUOTIENT_SCRATCH_WORDS, size_is_as_stated);
+
 static CBM4_NOINLINE void sparse_product(uint32_t *out, const uint32_t *dense, const uint32_t *plan,
-                                         uint32_t *scratch)
+                                         quotient_scratch *s)
 {
     memset(out, 0, RING_WORDS * sizeof *out);
-    sparse_add_product(out, dense, plan, RING_D, scratch);
+    sparse_add_product(out, dense, plan, RING_D, s->step.sparse.scratch);
+}
+
+/* Turns the palindrome `a` into the element a h' times the list. */
+static CBM4_NOINLINE int multiply_sparsely(uint32_t *a, const uint32_t *list, quotient_scratch *s,
+                                           const cbm4_env *env)
+{
+    palindrome_to_element(a);
+    sparse_product(s->step.sparse.element, a, s->mirror_plan, s);
+    CBM4_TRY(env_progress(env));
+    sparse_plan(s->step.sparse.plan, list, RING_D, 0);
+    sparse_product(a, s->step.sparse.element, s->step.sparse.plan, s);
+    return env_progress(env);
+}
+
+/* Gives N, and the plan of h'. */
+static CBM4_NOINLINE void norm(uint32_t *out, const uint32_t *h, quotient_scratch *s)
+{
+    uint32_t *element = s->step.sparse.element;
+    for (size_t i = 0; i < RING_D; i++) {
+        element[i] = (RING_R - h[i]) & ct_mask_nonzero(h[i]);
+    }
+    sparse_plan(s->mirror_plan, element, RING_D, 0);
+    memset(element, 0, RING_WORDS * sizeof *element);
+    sparse_add(element, h, RING_D, 0);
+    sparse_product(out, element, s->mirror_plan, s);
+    palindrome_from_element(out);
+}
+
+/* From F(n) to F(n + k). */
+static int advance(uint32_t *a, const chain_step *step, const uint32_t *h, quotient_scratch *s,
+                   const cbm4_env *env)
+{
+    uint32_t *factor = s->step.dense.factor;
+    uint32_t *area = s->step.dense.area;
+    memcpy(factor, step->factor == KEPT ? s->kept : a, sizeof s->kept);
+    if (step->keeps) {
+        memcpy(s->kept, a, sizeof s->kept);
+    }
+    if (step->k > MOST_SQUARINGS) {
+        palindrome_permute(a, step->stride, area);
+    } else {
+        for (unsigned i = 0; i < step->k; i++) {
+            palindrome_square(a, area);
+        }
+    }
+    if (step->factor == NORM) {
+        int status = multiply_sparsely(a, h, s, env);
+        palindrome_from_element(a);
+        return status;
+    }
+    palindrome_multiply(a, factor, area);
+    return env_progress(env);
 }
 
 int ring_quotient(uint32_t *out, const uint32_t *numerator, const uint32_t *denominator,
                   uint32_t *scratch, const cbm4_env *env)
 {
-    uint32_t *plan = scratch;
-    uint32_t *element = plan + SPARSE_PLAN_WORDS(RING_D);
-    uint32_t *rest = element + RING_WORDS;
-
-    uint32_t *mirrored = element;
-    for (size_t i = 0; i < RING_D; i++) {
-        mirrored[i] = (RING_R - denominator[i]) & ct_mask_nonzero(denominator[i]);
-    }
-    sparse_plan(plan, mirrored, RING_D, 0);
-    memset(element, 0, RING_WORDS * sizeof *element);
-    sparse_add(element, denominator, RING_D, 0);
-    sparse_product(out, element, plan, rest);
-
-    palindrome_from_element(out);
-    CBM4_TRY(palindrome_invert(out, element, env));
-    palindrome_to_element(out);
-
-    sparse_product(element, out, plan, rest);
+    quotient_scratch *s = (quotient_scratch *)scratch;
+    norm(out, denominator, s);
     CBM4_TRY(env_progress(env));
-    sparse_plan(plan, numerator, RING_D, 0);
-    sparse_product(out, element, plan, rest);
-    return env_progress(env);
+    for (size_t i = 0; i < sizeof chain / sizeof *chain; i++) {
+        CBM4_TRY(advance(out, &chain[i], denominator, s, env));
+    }
+    palindrome_square(out, s->step.dense.area);
+    return multiply_sparsely(out, numerator, s, env);
 }

@@ -19,8 +19,8 @@ from support.dense_rings import (
 from support.sparse_rings import pack
 
 CANCELLED = -3
-SMALL = [DenseRing(r=r, d=45) for r in (1229, 1531, 1567, 4801)]
-"""Modulo 1567 the order of 2 is odd, and the last word has 31 bits."""
+SMALL = [DenseRing(r=r, d=45) for r in (2221, 2141, 2111, 4801)]
+"""Modulo 2111 the order of 2 is odd, and the last word has 31 bits."""
 LARGE = [
     DenseRing(r=9857, d=71),
     DenseRing(r=12323, d=71),
@@ -28,6 +28,7 @@ LARGE = [
       for r, d in ((24659, 103), (32771, 137), (40973, 137))),
 ]  # fmt: skip
 each_impl = pytest.mark.parametrize("impl", IMPLEMENTATIONS)
+each_addressing = pytest.mark.parametrize("impl", [*IMPLEMENTATIONS, "m4f-nocache"])
 rngs = st.randoms(use_true_random=True)
 
 
@@ -58,7 +59,7 @@ def test_every_way_to_split_a_polynomial(impl):
 
 @each_impl
 @settings(max_examples=200)
-@given(n=st.integers(3, 6), data=st.data())
+@given(n=st.integers(3, 7), data=st.data())
 def test_no_column_of_a_leaf_overflows(impl, n, data):
     check_polynomials(impl, n, data.draw(factors(32 * n)), data.draw(factors(32 * n)))
 
@@ -120,7 +121,7 @@ def supports(ring):
     yield range(0, ring.d * spacing, spacing)
 
 
-@each_impl
+@each_addressing
 @pytest.mark.parametrize("ring", SMALL + LARGE, ids=str)
 def test_quotients(ring, impl):
     lists = list(supports(ring))
@@ -130,7 +131,7 @@ def test_quotients(ring, impl):
         assert reports > ring.r.bit_length() - 3
 
 
-@pytest.mark.parametrize("impl", [*IMPLEMENTATIONS, "m4f-nocache"])
+@each_addressing
 def test_quotients_have_one_trace(impl):
     ring = SMALL[-1]
     first, second, *_ = supports(ring)
@@ -155,8 +156,8 @@ def test_products_have_one_trace(impl):
 def test_every_report_can_cancel():
     ring = SMALL[0]
     first, second, *_ = supports(ring)
-    for reports in range(quotient(ring, "m4f", first, second)[1]):
-        assert quotient(ring, "m4f", first, second, reports)[0].status == CANCELLED
+    for reports in range(quotient(ring, "m4f-nocache", first, second)[1]):
+        assert quotient(ring, "m4f-nocache", first, second, reports)[0].status == CANCELLED
 
 
 @pytest.mark.parametrize("script", ["generate_chains", "generate_columns"])

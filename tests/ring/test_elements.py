@@ -11,7 +11,7 @@ from support.dense_rings import IMPLEMENTATIONS, DenseRing, dense_core, value
 from support.sparse_rings import pack
 
 # Their last words have 1, 2, 3 and 4 bytes.
-RINGS = [DenseRing(r=r, d=45) for r in (4801, 1229, 1619, 1531)]
+RINGS = [DenseRing(r=r, d=45) for r in (4801, 2221, 2131, 2141)]
 each_ring = pytest.mark.parametrize("ring", RINGS, ids=str)
 rngs = st.randoms(use_true_random=True)
 offsets = st.integers(0, 3)

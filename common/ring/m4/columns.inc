@@ -255,3 +255,143 @@
     cmp.w   r0, r1
     bne.w   1b
 .endm
+
+.macro columns_7
+1:
+    ldr.w   r1, [r0, #36]
+    ldr.w   r2, [r0, #108]
+    ldr.w   r3, [r0, #180]
+    ldr.w   r4, [r0, #252]
+    ldr.w   r5, [r0, #468]
+    ldr.w   r6, [r0, #0]
+    umull   r7, r8, r6, r1
+    str.w   r7, [r0], #4
+    umull   r9, r10, r6, r3
+    ldr.w   r11, [r0, #320]
+    umull   r12, lr, r6, r11
+    umlal   r8, r9, r6, r2
+    umlal   r10, r12, r6, r4
+    ldr.w   r7, [r0, #392]
+    mov.w   r11, #0
+    umlal   lr, r11, r6, r7
+    mov.w   r7, #0
+    umlal   r11, r7, r6, r5
+    ldr.w   r6, [r0, #68]
+    and     r8, r8, #PARITIES
+    umlal   r8, r9, r6, r1
+    str.w   r8, [r0, #32]
+    and     r9, r9, #PARITIES
+    umlal   r9, r10, r6, r2
+    and     r10, r10, #PARITIES
+    umlal   r10, r12, r6, r3
+    and     r12, r12, #PARITIES
+    umlal   r12, lr, r6, r4
+    ldr.w   r8, [r0, #320]
+    and     lr, lr, #PARITIES
+    umlal   lr, r11, r6, r8
+    ldr.w   r8, [r0, #392]
+    and     r11, r11, #PARITIES
+    umlal   r11, r7, r6, r8
+    mov.w   r8, #0
+    umlal   r7, r8, r6, r5
+    ldr.w   r6, [r0, #140]
+    and     r9, r9, #PARITIES
+    umlal   r9, r10, r6, r1
+    str.w   r9, [r0, #68]
+    and     r10, r10, #PARITIES
+    umlal   r10, r12, r6, r2
+    and     r12, r12, #PARITIES
+    umlal   r12, lr, r6, r3
+    and     lr, lr, #PARITIES
+    umlal   lr, r11, r6, r4
+    ldr.w   r9, [r0, #320]
+    and     r11, r11, #PARITIES
+    and     r7, r7, #PARITIES
+    umlal   r11, r7, r6, r9
+    ldr.w   r9, [r0, #392]
+    umlal   r7, r8, r6, r9
+    mov.w   r9, #0
+    umlal   r8, r9, r6, r5
+    ldr.w   r6, [r0, #212]
+    and     r10, r10, #PARITIES
+    umlal   r10, r12, r6, r1
+    str.w   r10, [r0, #104]
+    and     r12, r12, #PARITIES
+    umlal   r12, lr, r6, r2
+    and     lr, lr, #PARITIES
+    umlal   lr, r11, r6, r3
+    and     r11, r11, #PARITIES
+    and     r7, r7, #PARITIES
+    umlal   r11, r7, r6, r4
+    ldr.w   r10, [r0, #320]
+    and     r8, r8, #PARITIES
+    umlal   r7, r8, r6, r10
+    ldr.w   r10, [r0, #392]
+    umlal   r8, r9, r6, r10
+    mov.w   r10, #0
+    umlal   r9, r10, r6, r5
+    ldr.w   r6, [r0, #284]
+    and     r12, r12, #PARITIES
+    umlal   r12, lr, r6, r1
+    str.w   r12, [r0, #140]
+    and     lr, lr, #PARITIES
+    umlal   lr, r11, r6, r2
+    and     r11, r11, #PARITIES
+    and     r7, r7, #PARITIES
+    umlal   r11, r7, r6, r3
+    and     r8, r8, #PARITIES
+    umlal   r7, r8, r6, r4
+    ldr.w   r12, [r0, #320]
+    and     r9, r9, #PARITIES
+    umlal   r8, r9, r6, r12
+    ldr.w   r12, [r0, #392]
+    umlal   r9, r10, r6, r12
+    mov.w   r12, #0
+    umlal   r10, r12, r6, r5
+    ldr.w   r6, [r0, #356]
+    and     lr, lr, #PARITIES
+    umlal   lr, r11, r6, r1
+    str.w   lr, [r0, #176]
+    and     r11, r11, #PARITIES
+    and     r7, r7, #PARITIES
+    umlal   r11, r7, r6, r2
+    and     r8, r8, #PARITIES
+    umlal   r7, r8, r6, r3
+    and     r9, r9, #PARITIES
+    umlal   r8, r9, r6, r4
+    ldr.w   lr, [r0, #320]
+    and     r10, r10, #PARITIES
+    umlal   r9, r10, r6, lr
+    ldr.w   lr, [r0, #392]
+    umlal   r10, r12, r6, lr
+    mov.w   lr, #0
+    umlal   r12, lr, r6, r5
+    ldr.w   r6, [r0, #428]
+    and     r11, r11, #PARITIES
+    and     r7, r7, #PARITIES
+    umlal   r11, r7, r6, r1
+    str.w   r11, [r0, #212]
+    and     r8, r8, #PARITIES
+    umlal   r7, r8, r6, r2
+    and     r9, r9, #PARITIES
+    umlal   r8, r9, r6, r3
+    and     r10, r10, #PARITIES
+    umlal   r9, r10, r6, r4
+    ldr.w   r11, [r0, #320]
+    and     r12, r12, #PARITIES
+    umlal   r10, r12, r6, r11
+    ldr.w   r11, [r0, #392]
+    umlal   r12, lr, r6, r11
+    mov.w   r11, #0
+    umlal   lr, r11, r6, r5
+    ldr.w   r1, [sp, #COLUMNS_END]
+    str.w   r7, [r0, #248]
+    str.w   r8, [r0, #284]
+    str.w   r9, [r0, #320]
+    str.w   r10, [r0, #356]
+    str.w   r12, [r0, #392]
+    str.w   lr, [r0, #428]
+    str.w   r11, [r0, #464]
+    cmp.w   r0, r1
+    bne.w   1b
+.endm

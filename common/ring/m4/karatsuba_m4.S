@@ -6,7 +6,7 @@
  * Stack:  40 bytes, 24 for each halving of n, and 16. No FPU registers.
  * Timing: branches depend on n only.
  *
- * Halving stops at a leaf of 3 to 6 words. There a factor is a0 + x a1 + x^2 a2 + x^3 a3, where
+ * Halving stops at a leaf of 3 to 7 words. There a factor is a0 + x a1 + x^2 a2 + x^3 a3, where
  * each a_i is a polynomial in x^4: every fourth bit, which is what an integer multiplier can take.
  * Two more levels of Karatsuba leave nine products of such polynomials. The scratch holds a record
  * of nine words for each word of a and of b, alternating; then one for each word of the product. */
@@ -18,7 +18,7 @@ scratch .req r4
 
 #define PARITIES 0x11111111
 #define RECORD_BYTES 36
-#define LEAF_MOST_WORDS 6
+#define LEAF_MOST_WORDS 7
 #define COLUMNS_END 8 /* in a leaf's frame */
 
 #include "columns.inc"
@@ -189,7 +189,7 @@ function CBM4_NAME(karatsuba)
     subs    r0, #RECORD_BYTES
     cmp     n, #5
     beq.w   .Lfive
-    bhi.w   .Lsix
+    bhi.w   .Lsix_or_seven
     cmp     n, #4
     beq.w   .Lfour
     .balign 4
@@ -198,8 +198,13 @@ function CBM4_NAME(karatsuba)
 .Lfour:
     columns_4
     b.w     .Ljoin
-.Lsix:
+.Lsix_or_seven:
+    cmp.w   n, #7
+    beq.w   .Lseven
     columns_6
+    b.w     .Ljoin
+.Lseven:
+    columns_7
     b.w     .Ljoin
 .Lfive:
     columns_5
