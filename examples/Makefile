@@ -11,16 +11,19 @@ LDFLAGS = -nostartfiles --specs=nano.specs -Wl,--gc-sections -L../ldscripts -Tst
 BOARD = -I../common/hal -I../common/hal/stm32f4 ../common/hal/*.c ../common/hal/stm32f4/*.c
 KEY_STORE = -I../common/keystore ../common/keystore/*.c
 
-# $(call image,<set>,<further sources>)
+# $(call image,<set>,<further sources>,<options of cbm4 vendor>)
 define image
-	$(CBM4) vendor $(1) $(BUILD)/$(1)
+	$(CBM4) vendor $(3) $(1) $(BUILD)/$(1)
 	arm-none-eabi-gcc $(CFLAGS) $(LDFLAGS) -I$(BUILD)/$(1) $(BUILD)/$(1)/*.[cS] $(BOARD) $(2) \
 	    $@.c -o $(BUILD)/$@.elf
 	arm-none-eabi-objcopy -O binary $(BUILD)/$@.elf $(BUILD)/$@.bin
 endef
 
-.PHONY: all flash_resident_key streaming
-all: flash_resident_key streaming
+.PHONY: all bare_qcmdpc flash_resident_key streaming
+all: bare_qcmdpc flash_resident_key streaming
+
+bare_qcmdpc:
+	$(call image,qcmdpc80,,--impl m4f-nocache)
 
 flash_resident_key:
 	$(call image,mceliece348864,$(KEY_STORE))

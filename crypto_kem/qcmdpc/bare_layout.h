@@ -11,11 +11,11 @@
 #define BARE_C1(block) ((block)->words + RING_WORDS)
 #define BARE_SCRATCH(block) ((block)->words + 2 * RING_WORDS)
 
-/* The stack below either public function. Wiping more would count against the 2.7 KB of RAM. */
+/* The stack of either public function. Wiping more would count against the 2.7 KB of RAM. */
 #ifdef __clang__
 #define BARE_FRAME_BYTES 144
 #else
-#define BARE_FRAME_BYTES 88
+#define BARE_FRAME_BYTES 96
 #endif
 
 #if BARE_AVAILABLE

@@ -12,7 +12,7 @@ from cbm4.emulator.core import Buffer
 from cbm4.emulator.discovery import Discovery
 from cbm4.paths import SOURCES
 from support.cores import core
-from support.images import body, finish, start
+from support.images import body, figures, finish, start
 
 SMALL = find_set("mceliece348864f")
 BAUD = 750_000
@@ -84,3 +84,11 @@ def test_streaming(name, tmp_path):
     assert peer.call("crypto_kem_dec", ss, bytes.fromhex(ct), sk.data).status == 0
     assert ss.data.hex() == sent
     assert stream(image, pk.data[:1500]) == ["ERROR", "#"]
+
+
+def test_bare_qcmdpc(tmp_path):
+    output = finish(start(make("bare_qcmdpc", tmp_path)))
+    assert "\nOK MESSAGE\n" in output
+    found = figures(output)
+    stack = max(found["encrypt stack bytes"], found["decrypt stack bytes"])
+    assert found["block and key bytes"] + stack <= 2700
