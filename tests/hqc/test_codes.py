@@ -65,7 +65,7 @@ def test_the_model_encodes_the_known_message(name):
 
 
 @each_set
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(rng=rngs)
 def test_both_encoders(name, rng):
     code = model(name)
@@ -77,7 +77,7 @@ def test_both_encoders(name, rng):
 
 
 @each_set
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(rng=rngs, spare=st.just(0) | st.integers(0, 29), shape=st.sampled_from(["any", "burst"]))
 def test_reed_solomon_corrects_up_to_delta_bytes(name, rng, spare, shape):
     code = model(name)

@@ -110,14 +110,14 @@ class Model:
         return pk, pk + seed_dk + sigma + seed_kem
 
     def noise(self, pk, message, salt):
-        """The shared secret, and the positions of r2, e and r1."""
+        """The shared secret, and the positions of r2, e and r1 in turn."""
         pk_hash = hashlib.sha3_256(pk + b"\1").digest()
         derived = hashlib.sha3_512(pk_hash + message + salt + b"\0").digest()
         stream = xof(derived[32:], 12 * self.wr)
-        return derived[:32], *(self.sample_noise(stream[4 * self.wr * i :]) for i in range(3))
+        return derived[:32], (self.sample_noise(stream[4 * self.wr * i :]) for i in range(3))
 
     def encapsulate(self, pk, message, salt):
-        secret, r2, e, r1 = self.noise(pk, message, salt)
+        secret, (r2, e, r1) = self.noise(pk, message, salt)
         u = vector(r1) ^ self.times(self.h(pk[:32]), r2)
         v = integer(self.join(self.blocks[byte] for byte in self.rs_encode(message)))
         v ^= vector(e) ^ self.times(integer(pk[32:]), r2)
