@@ -22,6 +22,9 @@ provided() {
     libc6-dev) "${CC:-cc}" -E -include stdio.h -x c /dev/null ;;
     libclang-rt-dev) clang -fsanitize=address -x c - -o /dev/null <<<'int main(void) {}' ;;
     lld) has ld.lld ;;
+    qemu-user) has qemu-arm && has qemu-ppc ;;
+    gcc-powerpc-linux-gnu) has powerpc-linux-gnu-gcc ;;
+    libc6-dev-powerpc-cross) powerpc-linux-gnu-gcc -E -include stdio.h -x c /dev/null ;;
     stlink-tools) has st-flash || has openocd ;;
     *) has "$1" ;;
     esac >/dev/null 2>&1
@@ -85,9 +88,39 @@ install_renode() {
     fi
 }
 
+# Debian 12 lacks CBMC, but runs that of Debian 11. This leaves the system's apt sources alone.
+unpack_older_cbmc() (
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    tools=$PWD/.tools
+    # shellcheck disable=SC2016 # the format is apt's
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
+    apt=(apt-get -qq -o Dir::Etc::sourcelist="$scratch/sources.list" -o Dir::Etc::sourceparts=-
+        -o Dir::State::lists="$scratch/lists" -o Dir::Cache="$scratch" -o APT::Sandbox::User=root)
+    cd "$scratch" && mkdir -p lists/partial "$tools" &&
+        echo "deb $mirror bullseye main" >sources.list &&
+        "${apt[@]}" update && "${apt[@]}" download cbmc && dpkg-deb -x cbmc_*.deb "$tools/cbmc"
+)
+
+install_cbmc() {
+    if has cbmc || [[ -x .tools/cbmc/usr/bin/cbmc ]]; then
+        return
+    fi
+    if ! has apt-get; then
+        say "there is no cbmc; the proofs will be skipped"
+    elif ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        install_packages cbmc
+    else
+        install_packages minisat
+        say "unpacking Debian 11's cbmc into .tools/cbmc"
+        unpack_older_cbmc >&2 || say "CBMC could not be installed; the proofs will be skipped"
+    fi
+}
+
 firmware=(python3-venv gcc-arm-none-eabi libnewlib-arm-none-eabi)
 emulator=("${firmware[@]}" gcc libc6-dev)
 lint=("${emulator[@]}" git clang clang-format clang-tidy shellcheck)
+checkers=(valgrind qemu-system-arm qemu-user gcc-powerpc-linux-gnu libc6-dev-powerpc-cross)
 
 case ${1:-} in
 python) packages=(python3-venv) ;;
@@ -95,7 +128,7 @@ firmware) packages=("${firmware[@]}") ;;
 flash) packages=("${firmware[@]}" stlink-tools) ;;
 emulator) packages=("${emulator[@]}") ;;
 lint) packages=("${lint[@]}") extra=dev ;;
-test) packages=("${lint[@]}" g++ lld libclang-rt-dev qemu-system-arm valgrind) extra=dev ;;
+test) packages=("${lint[@]}" g++ lld libclang-rt-dev "${checkers[@]}") extra=dev ;;
 *)
     say "usage: $0 python|firmware|flash|emulator|lint|test"
     exit 2
@@ -106,4 +139,5 @@ install_packages "${packages[@]}"
 install_python "${extra:-}"
 if [[ $1 == test ]]; then
     install_renode
+    install_cbmc
 fi

@@ -54,13 +54,7 @@ def test_smallest_sets(name, impl, compiler, setting, tmp_path):
     audit(name, impl, compiler, setting, tmp_path)
 
 
-def is_larger(kem):
-    return kem.name not in kems.SMALLEST and (
-        kem.family != "mceliece" or kem.name == "mceliece6960119pcf"
-    )
-
-
-@pytest.mark.parametrize(("name", "impl"), kems.kernel_builds(where=is_larger))
+@pytest.mark.parametrize(("name", "impl"), kems.kernel_builds(where=kems.is_larger))
 def test_larger_sets(name, impl, tmp_path):
     audit(name, impl, "gcc", "Os", tmp_path)
 

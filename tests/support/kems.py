@@ -21,6 +21,13 @@ SMALLEST = [
 """The quickest set of each family."""
 
 
+def is_larger(kem):
+    """The other sets; of McEliece's, the one whose rows and columns have padding."""
+    return kem.name not in SMALLEST and (
+        kem.family != "mceliece" or kem.name == "mceliece6960119pcf"
+    )
+
+
 def sets(quick=(), where=lambda kem: True):
     """Test parameters for every set; those not named in `quick` are slow."""
     return [

@@ -1,0 +1,37 @@
+"""A fault of the chip's generator, from the peripheral to the exit status of the command line."""
+
+import pytest
+
+from cbm4.cli import main
+from cbm4.emulator.faults import RngFault
+from cbm4.transports import VirtualBoard
+from support import kems
+from support.host import host_kem
+
+QUICK = "mceliece348864f"
+
+
+def run(line, monkeypatch, fault, good_words):
+    program = VirtualBoard.program
+
+    def program_and_break(board, image):
+        program(board, image)
+        board.chip.fail_rng(fault, good_words)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(VirtualBoard, "program", program_and_break)
+        return main(line.split())
+
+
+@pytest.mark.parametrize("name", kems.sets([QUICK], lambda kem: kem.name in kems.SMALLEST))
+def test_no_file_is_written(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "peer").write_bytes(host_kem(name).keypair(bytes)[1])
+    faults = [fault for fault in RngFault if fault != RngFault.NONE]
+    for line in (f"keygen {name} --pk pk --sk sk", f"encaps {name} --pk peer --ct ct --ss ss"):
+        for fault in faults:
+            for good_words in (0, 3):
+                assert run(line, monkeypatch, fault, good_words) == 1
+                assert "the random number generator has failed" in capsys.readouterr().err
+                assert [path.name for path in tmp_path.iterdir()] == ["peer"]
+    assert run(line, monkeypatch, RngFault.NONE, 0) == 0
