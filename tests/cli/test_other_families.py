@@ -5,21 +5,13 @@ import hashlib
 import pytest
 
 from cbm4 import bench, firmware, kat, rsp
-from cbm4.catalog import KemSet
 from cbm4.device import Device
 from cbm4.errors import DeviceError
 from cbm4.files import PARTS
 from cbm4.generators import generator, seeds
-from cbm4.paths import SOURCES
 from cbm4.store import Store
 from cbm4.transports import VirtualBoard
-
-
-class Toy(KemSet):
-    directory = SOURCES / "tests/firmware/programs/toy"
-
-
-TOY = Toy("toy", "toy")
+from support.toy import TOY
 
 
 def test_every_command():

@@ -6,22 +6,18 @@ from pathlib import Path
 import pytest
 
 from cbm4 import firmware
-from cbm4.catalog import KemSet
 from cbm4.emulator.discovery import RngFault
 from cbm4.errors import InputError
 from support.images import PASSED_TEST, body, figures, finish, start
+from support.toy import TOY
 
 OPERATIONS = ("keypair", "encaps", "decaps")
 WORKSPACE = 80 << 10
 
 
-class Toy(KemSet):
-    directory = Path(__file__).parent / "programs/toy"
-
-
 def toy_image(kind, *defines, **options):
     options = firmware.Options(defines=defines, **options)
-    return firmware.build_image(Toy("toy", "toy"), "m4f", kind, options)
+    return firmware.build_image(TOY, "m4f", kind, options)
 
 
 def run(kind, *defines, **options):

@@ -10,7 +10,7 @@ from cbm4 import toolchain
 from cbm4.catalog import find_set
 from cbm4.emulator.discovery import FlashFault
 from support import keystores as ks
-from support.keystores import OK, BoardStore, HostStore, pattern
+from support.keystores import OK, BoardStore, HostStore, crc64_iso, pattern
 
 BLOCK = 256
 
@@ -20,15 +20,6 @@ def store():
     with HostStore(BLOCK) as opened:
         assert opened.status("open") == OK
         yield opened
-
-
-def crc64_iso(data):
-    crc = 2**64 - 1
-    for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0xD8 << 56 if crc & 1 else 0)
-    return crc ^ 2**64 - 1
 
 
 def claim(version, blocks):

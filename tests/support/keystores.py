@@ -52,6 +52,15 @@ def sources(*more):
     return {path.name: path.read_bytes() for path in paths}
 
 
+def crc64_iso(data):
+    crc = 2**64 - 1
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0xD8 << 56 if crc & 1 else 0)
+    return crc ^ 2**64 - 1
+
+
 @cache
 def pattern(seed, length):
     """What the call `write` gives the store."""
