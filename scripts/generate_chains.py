@@ -1,7 +1,8 @@
 """Writes the addition chains of inversion. common/ring/quotient.c says how it follows them."""
 
-import heapq
+import itertools
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,37 +26,37 @@ def field_degree(r: int) -> int:
 
 
 def moves(n: int, kept: int, sparse: bool) -> Iterator[tuple[int, Step]]:
+    """With their prices. `kept` is 0 until a step has kept a value."""
     for keeps in (False, True):
+        if sparse:
+            yield NORM_COST, Step(1, "NORM", keeps)
         yield DENSE_COST, Step(n, "SAME", keeps)
         if kept:
             yield DENSE_COST, Step(kept, "KEPT", keeps)
-        if sparse:
-            yield NORM_COST, Step(1, "NORM", keeps)
 
 
 def cheapest_chain(goal: int, sparse: bool) -> tuple[Step, ...]:
-    """An A* search among the chains that keep one earlier value at a time."""
+    """Among the chains that keep one earlier value at a time, by iterative deepening."""
+    least_price = NORM_COST if sparse else DENSE_COST
 
-    def least_to_go(n: int) -> int:
-        doublings = (goal // n).bit_length() - 1
-        last_step = NORM_COST if sparse else DENSE_COST
-        return DENSE_COST * doublings + last_step * (n << doublings < goal)
-
-    queue: list[tuple[int, int, int, int, tuple[Step, ...]]] = [(0, 0, 1, 0, ())]
-    settled: set[tuple[int, int]] = set()
-    while True:
-        _, cost, n, kept, chain = heapq.heappop(queue)
+    @cache
+    def search(n: int, kept: int, budget: int) -> tuple[Step, ...] | None:
         if n == goal:
-            return chain
-        if (n, kept) in settled:
-            continue
-        settled.add((n, kept))
+            return ()
         for price, step in moves(n, kept, sparse):
-            state, spent = (n + step.k, n if step.keeps else kept), cost + price
-            if state[0] <= goal and state not in settled:
-                heapq.heappush(
-                    queue, (spent + least_to_go(state[0]), spent, *state, (*chain, step))
-                )
+            reached = n + step.k
+            if reached > goal:
+                continue
+            doublings = (goal // reached).bit_length() - 1
+            spare = budget - price - DENSE_COST * doublings
+            if spare >= (least_price if reached << doublings < goal else 0):
+                rest = search(reached, n if step.keeps else kept, budget - price)
+                if rest is not None:
+                    return (step, *rest)
+        return None
+
+    chains = (search(1, 0, budget) for budget in itertools.count(0, 1 if sparse else DENSE_COST))
+    return next(chain for chain in chains if chain is not None)
 
 
 def definition(r: int, sparse: bool) -> str:

@@ -9,7 +9,7 @@
  *   out      may be `a` or `b`
  *   a, b     secret; padding 0
  *   scratch  RING_MULTIPLY_SCRATCH_WORDS, overlapping none of them; left holding secrets
- * Time and addresses depend on the pointers only. Under 10 M cycles for r up to 40973. */
+ * Time and addresses depend on the pointers only. Reports no progress. */
 #define ring_multiply CBM4_NAME(ring_multiply)
 void ring_multiply(uint32_t *out, const uint32_t *a, const uint32_t *b, uint32_t *scratch);
 

@@ -1,6 +1,7 @@
 #include "karatsuba.h"
 
 #include "compiler.h"
+#include <string.h>
 
 #define EVERY_FOURTH_BIT 0x1111111111111111U
 
@@ -20,15 +21,23 @@ CBM4_INLINE uint64_t word_product(uint32_t a, uint32_t b)
     return product;
 }
 
-static CBM4_NOINLINE void schoolbook(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
+CBM4_INLINE void add_double_word(uint32_t *out, uint64_t x)
 {
-    uint64_t column = 0;
-    for (size_t at = 0; at < 2 * n; at++) {
-        for (size_t i = at < n ? 0 : at - n + 1; i <= at && i < n; i++) {
-            column ^= word_product(a[i], b[at - i]);
+    out[0] ^= (uint32_t)x;
+    out[1] ^= (uint32_t)(x >> 32);
+}
+
+/* One product for each word and each pair of words: a_i b_j + a_j b_i is
+ * (a_i + a_j)(b_i + b_j) + a_i b_i + a_j b_j. */
+static CBM4_NOINLINE void leaf(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t n)
+{
+    memset(out, 0, 2 * n * sizeof *out);
+    for (size_t i = 0; i < n; i++) {
+        uint64_t diagonal = word_product(a[i], b[i]);
+        for (size_t j = 0; j < n; j++) {
+            uint64_t pair = j < i ? word_product(a[i] ^ a[j], b[i] ^ b[j]) : 0;
+            add_double_word(out + i + j, diagonal ^ pair);
         }
-        out[at] = (uint32_t)column;
-        column >>= 32;
     }
 }
 
@@ -36,7 +45,7 @@ CBM4_NOINLINE void karatsuba(uint32_t *out, const uint32_t *a, const uint32_t *b
                              uint32_t *scratch)
 {
     if (n < 4) {
-        schoolbook(out, a, b, n);
+        leaf(out, a, b, n);
         return;
     }
     size_t half = (n + 1) / 2;

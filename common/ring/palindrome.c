@@ -47,19 +47,35 @@ CBM4_INLINE uint32_t reflect_word(uint32_t x, unsigned k)
     }
 }
 
-/* The reflection for K = 32 half, in every block of 2 half words. */
+/* Adds the `count` words from `centre` up to the `count` below it, reflected. */
+CBM4_INLINE void reflect_about(uint32_t *centre, size_t count)
+{
+    uint32_t *low = centre - count;
+    const uint32_t *high = centre + count;
+    uint32_t above = 0;
+    do {
+        uint32_t word = *--high;
+        *low++ ^= reverse_bits(word >> 1 | above << 31);
+        above = word;
+    } while (high != centre);
+}
+
+/* The reflection for K = 32 half, in every block of 2 half words. The shortest blocks have loops of
+ * their own, since setting up a block costs more than a word. */
 static CBM4_NOINLINE void reflect(uint32_t *a, size_t words, size_t half)
 {
-    for (size_t centre = half; centre < words; centre += 2 * half) {
-        uint32_t *low = a + centre;
-        const uint32_t *high = a + CBM4_MIN(centre + half, words);
-        low -= high - low;
-        uint32_t above = 0;
-        do {
-            uint32_t word = *--high;
-            *low++ ^= reverse_bits(word >> 1 | above << 31);
-            above = word;
-        } while (low != high);
+    size_t centre = half;
+    if (half == 1) {
+        for (; centre + 1 <= words; centre += 2) {
+            reflect_about(a + centre, 1);
+        }
+    } else if (half == 2) {
+        for (; centre + 2 <= words; centre += 4) {
+            reflect_about(a + centre, 2);
+        }
+    }
+    for (; centre < words; centre += 2 * half) {
+        reflect_about(a + centre, CBM4_MIN(half, words - centre));
     }
 }
 

@@ -58,7 +58,9 @@ class DenseRing(SparseRing):
             (path / entry_points).write_text("")
         chains = (SOURCES / "common/ring/quotient_chains.h").read_text()
         if f"RING_R == {self.r}\n" not in chains:
-            (path / "quotient_chains.h").write_text(generator("generate_chains")["header"]([self.r]))
+            (path / "quotient_chains.h").write_text(
+                generator("generate_chains")["header"]([self.r])
+            )
         return path
 
     def multiply(self, a, b):
