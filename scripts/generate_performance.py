@@ -1,4 +1,4 @@
-"""Writes the committed results into docs/performance.md and the README, and draws the chart."""
+"""Writes the committed results into the docs and the README, and draws the chart."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from cbm4.catalog import all_sets
+from cbm4.catalog import KemSet, all_sets
 from cbm4.cli.output import Cell
 from cbm4.device import OPERATIONS
 from cbm4.metering import Figures, load_results
@@ -45,17 +45,29 @@ def record(name: str) -> Figures:
     return dict(zip((*OPERATIONS, *MEMORY), RECORDS[name], strict=True))
 
 
+def listed_sets() -> list[KemSet]:
+    """The `pc` sets have a table of their own."""
+    return [kem for kem in all_sets() if kem.name in RESULTS and not kem.name.endswith("pcf")]
+
+
 def builds() -> Iterator[tuple[str, str, Figures]]:
-    """Ours, each followed by the record if there is one. The `pc` sets have their own table."""
-    for kem in all_sets():
-        if kem.name in RESULTS and not kem.name.endswith("pcf"):
-            yield from ((kem.name, impl, row) for impl, row in RESULTS[kem.name].items())
-            if kem.name in RECORDS:
-                yield kem.name, "*record*", record(kem.name)
+    """Ours, each followed by the record if there is one."""
+    for kem in listed_sets():
+        yield from ((kem.name, impl, row) for impl, row in RESULTS[kem.name].items())
+        if kem.name in RECORDS:
+            yield kem.name, "*record*", record(kem.name)
 
 
 def thousands(row: Figures, name: str) -> Cell:
     return round(row[name] / 1000) if name in row else None
+
+
+def choice(kem: KemSet) -> list[Cell]:
+    row = RESULTS[kem.name]["m4f"]
+    level = kem.macros["KEM_CLAIMED_LEVEL"]
+    ram = max(row[f"{name}_stack"] for name in OPERATIONS)
+    times = (round(row[f"{name}_168"] / 168_000, 1) for name in OPERATIONS)
+    return [kem.name, level or None, kem.pk_bytes, kem.sk_bytes, kem.ct_bytes, ram, *times]
 
 
 def pages() -> dict[Path, dict[str, str]]:
@@ -86,6 +98,12 @@ def pages() -> dict[Path, dict[str, str]]:
                 ["Size", "Operation", "24 MHz: cbm4", "paper", "168 MHz: cbm4", "paper",
                  "Stack: cbm4", "paper"], beside,
             ),
+        },
+        ROOT / "docs/choosing.md": {
+            "sets": markdown(
+                ["Set", "Level", "pk", "sk", "ct", "RAM", "ms: keygen", "encaps", "decaps"],
+                [choice(kem) for kem in listed_sets()],
+            )
         },
         ROOT / "README.md": {
             "headline": markdown(["Set", *OPERATIONS, "Faster than the record by"], headline)

@@ -48,6 +48,11 @@ def tidy_commands(scratch: Path) -> Iterator[Command]:
             vendor.vendor(kem, impl, directory)
             for source in sorted(directory.glob("*.c")):
                 yield tidy(source, flags, [RANDOMBYTES])
+        for impl in sets[0].implementations:
+            directory = scratch / "smallest" / family / impl
+            vendor.vendor(sets[0], impl, directory)
+            yield from (tidy(source, arm, []) for source in directory.glob("*_nocache.c"))
+    public_headers = sorted(scratch.glob("smallest/*/*"))
 
     headers = sorted({path.parent for path in tracked("*.h")})
     firmware = [folder for folder in headers if any(map(folder.is_relative_to, FIRMWARE))]
@@ -56,7 +61,10 @@ def tidy_commands(scratch: Path) -> Iterator[Command]:
             yield tidy(source, [f"-isystem{Path(unicorn.__file__).parent / 'include'}"], [])
         elif any(map(source.is_relative_to, [*FIRMWARE, ROOT / "tests", ROOT / "examples"])):
             family = next((name for name in families if name in source.parts), "mceliece")
-            yield tidy(source, arm, [scratch / family / "m4f", *firmware, RANDOMBYTES])
+            folders = [scratch / family / "m4f", *firmware, RANDOMBYTES, *public_headers]
+            yield tidy(source, arm, folders)
+        elif source.is_relative_to(ROOT / "cmake"):
+            yield tidy(source, [], [RANDOMBYTES])
 
 
 def checks(scratch: Path) -> dict[str, list[Command]]:

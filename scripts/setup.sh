@@ -22,6 +22,7 @@ provided() {
     libc6-dev) "${CC:-cc}" -E -include stdio.h -x c /dev/null ;;
     libclang-rt-dev) clang -fsanitize=address -x c - -o /dev/null <<<'int main(void) {}' ;;
     lld) has ld.lld ;;
+    pkgconf) has pkg-config ;;
     qemu-user) has qemu-arm && has qemu-ppc ;;
     gcc-powerpc-linux-gnu) has powerpc-linux-gnu-gcc ;;
     libc6-dev-powerpc-cross) powerpc-linux-gnu-gcc -E -include stdio.h -x c /dev/null ;;
@@ -128,7 +129,7 @@ firmware) packages=("${firmware[@]}") ;;
 flash) packages=("${firmware[@]}" stlink-tools) ;;
 emulator) packages=("${emulator[@]}") ;;
 lint) packages=("${lint[@]}") extra=dev ;;
-test) packages=("${lint[@]}" g++ lld libclang-rt-dev "${checkers[@]}") extra=dev ;;
+test) packages=("${lint[@]}" g++ cmake pkgconf lld libclang-rt-dev "${checkers[@]}") extra=dev ;;
 *)
     say "usage: $0 python|firmware|flash|emulator|lint|test"
     exit 2

@@ -18,7 +18,7 @@ typedef struct {
  *   rows         even; public
  *   block        secret; does not overlap `out`
  * Time and addresses depend on the pointers and `rows` only. */
-#define panel_add_product CBM4_SHARED_NAME(panel_add_product)
+#define panel_add_product CBM4_NAME(panel_add_product)
 void panel_add_product(panel_row *out, const uint32_t *factor, size_t rows,
                        const panel_row block[32]);
 

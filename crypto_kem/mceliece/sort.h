@@ -13,7 +13,7 @@
  *   count    a multiple of 512 and of the run length
  *   log_run  at least SORT_MIN_LOG_RUN
  * Time and addresses depend on the pointer, `count` and `log_run` only. */
-#define sort_runs CBM4_SHARED_NAME(sort_runs)
+#define sort_runs CBM4_NAME(sort_runs)
 void sort_runs(uint32_t *words, size_t count, unsigned log_run);
 
 #endif

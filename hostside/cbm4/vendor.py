@@ -24,6 +24,7 @@ _VARIANTS = {
 """File name endings by preference: `x_m4.S` takes the place of its twin `x_portable.c`."""
 _SOURCE_NAME = re.compile(r"(?P<module>.+?)(_(?P<variant>portable|m4|nocache))?\.[cS]")
 _INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+CALLS = ("keypair", "enc", "dec")
 _WRAPPER_STACK = 96
 _PORTABLE_WIPE_STACK = 4096
 """What common/wipe_portable.c clears on a 32-bit target."""
@@ -32,7 +33,7 @@ _MANIFEST = "cbm4_files.txt"
 
 def render(kem: KemSet, impl: str) -> dict[str, str]:
     """The text of each file of the directory, by name."""
-    files = _generated_headers(kem, impl)
+    files = _generated_files(kem, impl)
     files["LICENSE"] = _read(SOURCES / "LICENSE")
     family = _index([kem.directory, kem.directory / "m4", kem.directory / "sets"])
     available = _index(_library_folders()) | family
@@ -45,6 +46,19 @@ def render(kem: KemSet, impl: str) -> dict[str, str]:
             files[name] = _read(available[name])
             pending += _INCLUDE.findall(files[name]) + sources.get(Path(name).stem, [])
     return dict(sorted(files.items()))
+
+
+def stack_bytes(kem: KemSet, impl: str, call: str) -> int:
+    """The most stack that one of the NIST `CALLS` takes on a Cortex-M4, at -Os and above."""
+    macros, name = kem.macros_of(impl), f"KEM_{call.upper()}"
+    frames = _PORTABLE_WIPE_STACK if impl == "portable" else macros[f"{name}_FRAME_BYTES"]
+    return macros[f"{name}_WORKSPACE_BYTES"] + frames + _WRAPPER_STACK
+
+
+def shared_sources(files: Mapping[str, str]) -> list[str]:
+    """Those sources of a directory that one copy of serves every set, with CBM4_SHARE_COMMON."""
+    sources = (parts for name in files if (parts := _SOURCE_NAME.fullmatch(name)))
+    return [s[0] for s in sources if "CBM4_SHARED_NAME" in files.get(f"{s['module']}.h", "")]
 
 
 def vendor(kem: KemSet, impl: str, destination: Path) -> None:
@@ -63,7 +77,9 @@ def vendor(kem: KemSet, impl: str, destination: Path) -> None:
             (destination / name).unlink(missing_ok=True)
         listing = "".join(f"{name}\n" for name in files)
         for name, text in {_MANIFEST: listing, **files}.items():
-            (destination / name).write_text(text, encoding="utf-8", newline="\n")
+            path, content = destination / name, text.encode()
+            if not path.exists() or path.read_bytes() != content:  # spares the user a rebuild
+                path.write_bytes(content)
     except OSError as error:
         raise InputError(f"cannot write to {destination}: {error.strerror}") from error
 
@@ -76,12 +92,14 @@ def _earlier_files(destination: Path) -> set[str]:
     return {path.name for path in destination.iterdir()} & set(listed)
 
 
-def _generated_headers(kem: KemSet, impl: str) -> dict[str, str]:
+def _generated_files(kem: KemSet, impl: str) -> dict[str, str]:
     prefix = kem.prefix(impl)
     words = {"version": __version__, "set": kem.name, "impl": impl, "prefix": prefix}
     words |= {"PREFIX": prefix.upper(), "FAMILY": kem.family.upper()}
-    words["stack_margin"] = str(_WRAPPER_STACK + _PORTABLE_WIPE_STACK * (impl == "portable"))
-    words["IMPL"] = impl.upper().replace("-", "_")
+    words |= {f"{call}_stack": str(stack_bytes(kem, impl, call)) for call in CALLS}
+    words["standing"] = _read(kem.directory / "standing.md").strip()
+    words["impl_name"] = impl.replace("-", "_")
+    words["IMPL"] = words["impl_name"].upper()
     macros = kem.macros_of(impl)
 
     def fill(template: Path) -> str:
@@ -97,6 +115,7 @@ def _generated_headers(kem: KemSet, impl: str) -> dict[str, str]:
     words["nist_names"] = "\n".join(f"#define {name} {prefix}_{name}" for name in names)
     return {
         f"{prefix}.h": public,
+        "README.md": fill(_COMMON / "README.md.in"),
         "api.h": fill(_COMMON / "api.h.in"),
         "cbm4_config.h": fill(_COMMON / "cbm4_config.h.in"),
     }

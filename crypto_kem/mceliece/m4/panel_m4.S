@@ -23,7 +23,7 @@
     eorcs   \d, r5
 .endm
 
-function CBM4_SHARED_NAME(panel_add_product)
+function CBM4_NAME(panel_add_product)
     cbnz    r2, 1f
     bx      lr
 1:  push    {r4-r11, lr}
@@ -62,4 +62,4 @@ function CBM4_SHARED_NAME(panel_add_product)
 
     add     sp, sp, #FRAME
     pop     {r4-r11, pc}
-end_function CBM4_SHARED_NAME(panel_add_product)
+end_function CBM4_NAME(panel_add_product)

@@ -116,7 +116,7 @@ end     .req r12
 4:
 .endm
 
-function CBM4_SHARED_NAME(sort_runs)
+function CBM4_NAME(sort_runs)
     push    {r4-r11, lr}
     sub     sp, #FRAME
     add     r1, r0, r1, lsl #2
@@ -211,4 +211,4 @@ function CBM4_SHARED_NAME(sort_runs)
     single_layer 0
     .balign 4
 3:  single_layer 1
-end_function CBM4_SHARED_NAME(sort_runs)
+end_function CBM4_NAME(sort_runs)

@@ -1,0 +1,78 @@
+# One target per set, cbm4::<set>, all sharing one Keccak. See docs/api.md.
+cmake_minimum_required(VERSION 3.21)
+project(cbm4 LANGUAGES C)
+
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_NAME MATCHES "^Generic"
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "^([Aa][Rr][Mm]|[Cc]ortex)")
+    set(cbm4_default_impl m4f)
+else()
+    set(cbm4_default_impl portable)
+endif()
+set(CBM4_IMPL ${cbm4_default_impl} CACHE STRING "m4f, m4f-nocache or portable")
+set(CBM4_SETS all CACHE STRING "The sets to make targets for, or all")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+set(cbm4_root "${PROJECT_BINARY_DIR}/sets")
+execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/hostside"
+            "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/cmake/vendor_sets.py"
+            "${cbm4_root}" "${CBM4_IMPL}" ${CBM4_SETS}
+    RESULT_VARIABLE cbm4_failed ERROR_VARIABLE cbm4_cause)
+if(cbm4_failed)
+    message(FATAL_ERROR "cbm4: ${cbm4_cause}")
+endif()
+include("${cbm4_root}/sets.cmake")
+file(GLOB_RECURSE cbm4_originals common/* crypto_kem/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cbm4_originals})
+
+# Programs see only the public headers, whose names are unique, and never those of the modules.
+set(cbm4_include "${PROJECT_BINARY_DIR}/include")
+configure_file(common/cbm4.h "${cbm4_include}/cbm4.h" COPYONLY)
+configure_file(common/hal/randombytes.h "${cbm4_root}/include/randombytes.h" COPYONLY)
+
+function(cbm4_library target set)
+    list(TRANSFORM ARGN PREPEND "${cbm4_root}/${set}/" OUTPUT_VARIABLE sources)
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
+    # The C compiler takes the assembly too, so that it gets the same CPU and float ABI.
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE C)
+    list(FILTER sources INCLUDE REGEX "\\.S$")
+    if(sources)
+        set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -xassembler-with-cpp)
+    endif()
+    target_compile_definitions(${target} PRIVATE CBM4_SHARE_COMMON)
+    target_compile_options(${target} PRIVATE
+        "$<$<C_COMPILER_ID:GNU,Clang>:-ffunction-sections;-fdata-sections>")
+    target_include_directories(${target} PRIVATE "${cbm4_root}/include" INTERFACE "${cbm4_include}")
+endfunction()
+
+list(GET cbm4_sets 0 cbm4_first_set)
+cbm4_library(cbm4_common ${cbm4_first_set} ${cbm4_shared_sources})
+set(cbm4_objects $<TARGET_OBJECTS:cbm4_common>)
+set(cbm4_headers "${cbm4_include}/cbm4.h")
+foreach(set IN LISTS cbm4_sets)
+    set(header ${cbm4_${set}_header})
+    configure_file("${cbm4_root}/${set}/${header}" "${cbm4_include}/${header}" COPYONLY)
+    cbm4_library(cbm4_${set} ${set} ${cbm4_${set}_sources})
+    target_link_libraries(cbm4_${set} PRIVATE cbm4_common)
+    add_library(cbm4::${set} ALIAS cbm4_${set})
+    list(APPEND cbm4_objects $<TARGET_OBJECTS:cbm4_${set}>)
+    list(APPEND cbm4_headers "${cbm4_include}/${header}")
+endforeach()
+
+# Built by itself for a host: libcbm4.a with every chosen set, and its pkg-config file.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_SYSTEM_NAME MATCHES "^Generic")
+    include(GNUInstallDirs)
+    list(TRANSFORM cbm4_sets PREPEND cbm4_ OUTPUT_VARIABLE cbm4_targets)
+    add_library(cbm4 STATIC cmake/system_randombytes.c ${cbm4_objects})
+    add_dependencies(cbm4 cbm4_common ${cbm4_targets})
+    target_include_directories(cbm4 PRIVATE "${cbm4_root}/include")
+    set_target_properties(cbm4 cbm4_common ${cbm4_targets} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    file(RELATIVE_PATH cbm4_pc_to_prefix "/prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig" /prefix)
+    configure_file(cmake/cbm4.pc.in cbm4.pc @ONLY)
+    install(TARGETS cbm4)
+    install(FILES ${cbm4_headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cbm4")
+    install(FILES "${PROJECT_BINARY_DIR}/cbm4.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
