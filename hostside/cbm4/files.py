@@ -5,7 +5,7 @@ import contextlib
 import os
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -56,6 +56,9 @@ def read_part(path: Path, kem: KemSet, part: Part) -> bytes:
 def wrong_length(what: str, found: int, kem: KemSet, part: Part) -> str:
     """A message with the length found, the length wanted, and what the former would fit."""
     message = f"{what} has {found:,} bytes, but {_wanted(kem, part)}"
+    if part == "ct" and (twin := _other_round(kem)) and twin.ct_bytes == found:
+        nist_round = 3 if found > kem.ct_bytes else 4
+        return f"{message}; that is the format of round {nist_round}, so use the set {twin.name}"
     for other in dict.fromkeys((part, *PARTS)):
         fits = [candidate for candidate in all_sets() if part_bytes(candidate, other) == found]
         if fits:
@@ -106,8 +109,11 @@ def check_outputs(outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> Non
         taken.append(path)
 
 
-def write_files(contents: Mapping[Output, bytes]) -> None:
-    """No file changes until all are safely on the disk. Secret ones get mode 0600."""
+def write_files(contents: Mapping[Output, bytes | Iterable[bytes]]) -> None:
+    """No file changes until all are safely on the disk. Secret ones get mode 0600.
+
+    A content may come in pieces, which need not fit in memory together.
+    """
     check_outputs(list(contents))
     staged: dict[Output, Path] = {}
     try:
@@ -124,6 +130,13 @@ def write_files(contents: Mapping[Output, bytes]) -> None:
 
 def _wanted(kem: KemSet, part: Part) -> str:
     return f"a {PARTS[part]} of {kem.name} has {part_bytes(kem, part):,}"
+
+
+def _other_round(kem: KemSet) -> KemSet | None:
+    """Round 3 of Classic McEliece had the names of today's sets and the bytes of their pc twins."""
+    plain = kem.name.replace("pc", "")
+    twins = (other for other in all_sets() if other.name.replace("pc", "") == plain)
+    return next((twin for twin in twins if twin != kem), None)
 
 
 def _from_hex(data: bytes) -> bytes | None:
@@ -143,12 +156,12 @@ def _same_file(one: Path, other: Path) -> bool:
     return _target(one) == _target(other)
 
 
-def _stage(output: Output, data: bytes) -> Path:
+def _stage(output: Output, data: bytes | Iterable[bytes]) -> Path:
     temporary = _target(output.path).parent / f".cbm4-{secrets.token_hex(8)}"
     mode = 0o600 if output.secret else 0o666
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
     except BaseException:

@@ -18,7 +18,10 @@ _TIMEOUT_SECONDS = 120
 
 def flash(image: bytes, flasher: str | None = None) -> None:
     """Erases the sectors that `image` touches, writes and verifies it, and resets the board."""
-    tool = _find(flasher)
+    try:
+        tool = find(flasher)
+    except DeviceError as error:
+        raise DeviceError(f"{error}; `cbm4 doctor` says how to get a flasher") from None
     with tempfile.TemporaryDirectory() as directory:
         Path(directory, _IMAGE).write_bytes(image)
         try:
@@ -39,14 +42,12 @@ def flash(image: bytes, flasher: str | None = None) -> None:
         )
 
 
-def _find(flasher: str | None) -> str:
+def find(flasher: str | None = None) -> str:
     wanted = (flasher,) if flasher else FLASHERS
     for tool in wanted:
         if shutil.which(tool):
             return tool
-    raise DeviceError(
-        f"cannot find {' or '.join(wanted)}; Debian's packages are stlink-tools and openocd"
-    )
+    raise DeviceError(f"cannot find {' or '.join(wanted)}")
 
 
 def _command(tool: str) -> list[str]:

@@ -22,6 +22,8 @@ _MOST_LINE_BYTES = 4 << 20
 _RAM = (range(0x2000_0001, 0x2002_0001), range(0x1000_0001, 0x1001_0001))
 _OPENING = "====="
 _OPENING_SECONDS = 30
+_FALSE_START_SECONDS = 5
+"""st-flash starts an image and only then resets the chip, so a run may open twice."""
 
 
 def load_image(path: Path) -> bytes:
@@ -44,6 +46,7 @@ def follow(board: Board, silence: float = SILENCE_SECONDS) -> Iterator[str]:
     What an earlier image sent before that row is dropped, though a fault report is not.
     """
     opened = False
+    may_reopen_until = 0.0
     deadline = board.now() + min(silence, _OPENING_SECONDS)
     pending = b""
     while (left := deadline - board.now()) > 1e-3:
@@ -56,6 +59,11 @@ def follow(board: Board, silence: float = SILENCE_SECONDS) -> Iterator[str]:
         for line in (line.decode("ascii", "replace").rstrip("\r") for line in lines):
             if not opened and (line.endswith(_OPENING) or line.startswith("ERROR")):
                 opened, deadline = True, board.now() + silence
+                may_reopen_until = board.now() + _FALSE_START_SECONDS
+            elif line.endswith(_OPENING):
+                if board.now() > may_reopen_until:
+                    raise DeviceError("the board has reset in mid-run: it opens a new run")
+                may_reopen_until = 0.0
             if opened:
                 yield line
                 if line == "#":

@@ -1,15 +1,16 @@
-"""Checks a device against known answers. It hashes its own output, so no key crosses the wire."""
+"""Known answers from a device. For a check it hashes its own output, so no key crosses the wire."""
 
 import hashlib
 import itertools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from cbm4 import rsp
 from cbm4.catalog import KemSet
 from cbm4.device import Device
+from cbm4.errors import DeviceError
 from cbm4.files import PARTS
 from cbm4.generators import generator, seeds
 from cbm4.paths import PACKAGE
@@ -62,3 +63,23 @@ def check_records(device: Device, records: Iterable[rsp.Record]) -> Verdict:
                 return Verdict(False, f"count {record.count}, the {name} differs")
         checked += 1
     return Verdict(True, f"{checked} {'record' if checked == 1 else 'records'} of the file")
+
+
+def response_file(device: Device, counts: int) -> Iterator[bytes]:
+    """The text of a NIST response file, in pieces. Fails where a known digest disagrees."""
+    kem = device.kem
+    known = {each.counts: each.sha256 for each in (known_digest(kem), known_digest(kem, True))}
+    so_far = hashlib.sha256()
+    yield f"# {kem.name}\n\n".encode()
+    for count, seed in enumerate(itertools.islice(seeds(kem), counts)):
+        random = generator(kem, seed)
+        pk, sk = device.keygen(random)
+        ct, ss = device.encaps(pk, random)
+        if device.decaps(sk, ct) != ss:
+            raise DeviceError(f"count {count} decapsulates to another secret")
+        text = rsp.Record(count, seed, {"pk": pk, "sk": sk, "ct": ct, "ss": ss}).text()
+        so_far.update(text)
+        if count + 1 in known and known[count + 1] != so_far.hexdigest():
+            raise DeviceError(f"the answers up to count {count} differ from the known ones")
+        so_far.update(b"\n")
+        yield text + b"\n"

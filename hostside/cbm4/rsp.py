@@ -1,4 +1,4 @@
-"""NIST's known-answer files, read one record at a time."""
+"""NIST's known-answer files, one record at a time."""
 
 import io
 from collections.abc import Iterator, Mapping
@@ -18,6 +18,10 @@ class Record:
     count: int
     seed: bytes
     parts: Mapping[Part, bytes]
+
+    def text(self) -> bytes:
+        values = (line(part, self.parts[part]) for part in PARTS)
+        return heading(self.count, self.seed) + b"".join(values)
 
 
 def heading(count: int, seed: bytes) -> bytes:

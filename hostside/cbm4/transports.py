@@ -10,7 +10,7 @@ from typing import Self
 
 import serial
 
-from cbm4 import files, flashers
+from cbm4 import files, flashers, usb
 from cbm4.emulator.discovery import FLASH_SIZE, Discovery
 from cbm4.errors import DeviceError, InputError
 from cbm4.firmware import DEFAULT_BAUD
@@ -18,7 +18,7 @@ from cbm4.firmware import DEFAULT_BAUD
 _POLL_SECONDS = 0.05
 _WRITE_SECONDS = 30
 _OPEN_ADVICE = {
-    errno.ENOENT: "there is no such port; is the USB-serial adapter plugged in?",
+    errno.ENOENT: "there is no such port; `cbm4 doctor` lists the adapters that are plugged in",
     errno.EACCES: "permission denied; on Debian, join the group dialout and log in again",
     errno.EBUSY: "another program is using it",
     errno.EAGAIN: "another program is using it",
@@ -112,11 +112,12 @@ class VirtualBoard(Board):
 
 
 class SerialBoard(Board):
-    """A real Discovery. `flasher` is one of `flashers.FLASHERS`, by default the first found."""
+    """A real Discovery. `port` may be "auto"; `flasher` is by default the first one found."""
 
     modelled = False
 
     def __init__(self, port: str, flasher: str | None = None) -> None:
+        port = usb.find_port(port)
         self.silence_advice = (
             f"the board does not answer on {port}; the ST-LINK's own port is not wired to the "
             "chip, so connect a USB-serial adapter: its RX to PA2, its TX to PA3, and ground"

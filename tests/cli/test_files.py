@@ -113,7 +113,7 @@ def test_a_response_file_is_read_in_any_usual_form(tmp_path, content):
         (RECORD + "ss = 00\n", "line 7: a line `count = ` must come before"),
         (RECORD.replace("count = 0", "count = x"), "line 1: the count 'x'"),
         (RECORD.replace("ct = ", "ct = G"), "line 5: ct is not whole bytes"),
-        (RECORD.replace("ct = ", "ct = " + "00" * 32), "fits a ciphertext of mceliece348864pc,"),
+        (RECORD.replace("ct = ", "ct = " + "00" * 32), "round 3, so use the set mceliece348864pcf"),
         (f"count = 0\nseed = {'00' * 48}\npk =\n", r"request \(.req\)"),
         ("0" * (8 << 20), "longer than any key"),
     ],

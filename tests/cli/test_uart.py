@@ -1,5 +1,6 @@
 """--uart, with the virtual board behind a pseudo-terminal and scripts in place of the flashers."""
 
+import csv
 import os
 import signal
 import struct
@@ -90,6 +91,20 @@ def test_run_and_flash(cbm4, bench, kem):
     Path("large.bin").write_bytes(image.bin.read_bytes().ljust(200_000))
     assert "key store" in cbm4("flash large.bin", status=2).err
     assert len(bench.calls()) == 2
+
+
+def test_measured_cycles_beside_modelled_ones(cbm4, bench):
+    line = "bench qcmdpc80 --compare-model --format csv"
+    assert "give --uart" in cbm4(line, status=2).err
+
+    def differences(clock):
+        table = cbm4(line, "--clock", clock, "--uart", bench.port).out
+        rows = csv.DictReader(table.splitlines())
+        return {row["operation"]: float(row["difference, %"]) for row in rows}
+
+    assert differences(24) == pytest.approx({"keygen": 0, "encaps": 0, "decaps": 0}, abs=0.5)
+    # The board behind the port leaves out the flash's wait states, which the model has.
+    assert differences(168)["decaps"] < 0
 
 
 def test_a_flasher_that_fails(cbm4, bench, key_files):

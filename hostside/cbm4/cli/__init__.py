@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from cbm4 import __version__
-from cbm4.cli import bench, demo, images, kat, leaks, library, operations, simulate, store
+from cbm4.cli import bench, demo, doctor, images, kat, leaks, library, operations, simulate, store
 from cbm4.cli.output import note
 from cbm4.errors import Cbm4Error
 
@@ -23,7 +23,7 @@ def cli() -> None:
     """
 
 
-for _module in (library, operations, store, kat, bench, leaks, images, demo, simulate):
+for _module in (library, operations, store, kat, bench, leaks, images, demo, simulate, doctor):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

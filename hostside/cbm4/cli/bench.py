@@ -27,6 +27,7 @@ from cbm4.files import Output, check_outputs
     show_default=True,
 )  # fmt: skip
 @iterations_option
+@click.option("--compare-model", is_flag=True, help="With --uart: show the modelled cycles too.")
 @click.option("--nist", is_flag=True, help="Meter the NIST calls on a bare core, at both clocks.")
 @click.option("--profile", is_flag=True, help="As --nist, with cycles by function.")
 @click.option("--check", is_flag=True, help="As --nist; fail if over 2% worse than the results.")
@@ -37,14 +38,16 @@ from cbm4.files import Output, check_outputs
 )  # fmt: skip
 @device_options
 def bench(
-    kems: list[KemSet], clock: str, style: str, iterations: int, nist: bool, profile: bool,
-    check: bool, update: bool, results: Path, target: Target,
+    kems: list[KemSet], clock: str, style: str, iterations: int, compare_model: bool, nist: bool,
+    profile: bool, check: bool, update: bool, results: Path, target: Target,
 ) -> int:  # fmt: skip
     """Measure cycles, time, memory and flash wear. SET may be `all`."""
     for kem in kems:
         kem.prefix(target.impl)
+    if compare_model and target.uart is None:
+        raise InputError("--compare-model compares a real board with the model; give --uart PORT")
     if not (nist or profile or check or update):
-        _on_board(kems, target, int(clock), iterations, style)
+        (_beside_model if compare_model else _on_board)(kems, target, int(clock), iterations, style)
         return 0
     if target.uart or target.flash_file or target.seed is not None or iterations > 1:
         raise InputError(
@@ -94,6 +97,23 @@ def _on_board(
     else:
         note(f"{provenance(results[0].modelled)} at {clock} MHz")
         say(tables.pqm4_csv(results, hashing))
+
+
+def _beside_model(
+    kems: Sequence[KemSet], target: Target, clock: int, iterations: int, style: str
+) -> None:
+    def on(board: Target, kem: KemSet) -> Result:
+        with board.device(kem, exact_cycles=True) as device:
+            return measure(device, clock, iterations, board.options)
+
+    model = replace(target, uart=None, flasher=None)
+    # If the model cannot run here, that shows before a real board's flash is worn.
+    model.board().close()
+    pairs = [(on(target, kem), on(model, kem)) for kem in kems]
+    if style == "json":
+        say_json([asdict(result) for pair in pairs for result in pair])
+    else:
+        say(tables.beside_model(pairs).render(style))
 
 
 def _committed(kems: Sequence[KemSet], impl: str, path: Path) -> dict[str, metering.Figures]:

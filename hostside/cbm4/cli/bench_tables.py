@@ -31,6 +31,21 @@ def on_board(result: Result) -> Table:
     return Table(title, header, rows)
 
 
+def beside_model(pairs: Sequence[tuple[Result, Result]]) -> Table:
+    """Each board has its own randomness, so the fastest runs are the likeliest to do equal work."""
+    rows: list[list[Cell]] = []
+    for real, model in pairs:
+        for name in OPERATIONS:
+            found, expected = real.operations[name], model.operations[name]
+            percent = round(100 * (found.cycles_min / expected.cycles_min - 1), 2)
+            cycles = [found.cycles_min, expected.cycles_min, percent]
+            rows.append([real.set, name, *cycles, found.flash_seconds, expected.flash_seconds])
+    header = ["set", "operation", "measured cycles", "modelled cycles", "difference, %"]
+    header += ["measured flash, s", "modelled flash, s"]
+    first = pairs[0][0]
+    return Table(f"{first.impl} at {first.clock_mhz} MHz; cycles of the fastest run", header, rows)
+
+
 def metered(found: Mapping[str, Metered], impl: str) -> Table:
     header = ["set", "impl", "operation", "cycles at 24 MHz", "cycles at 168 MHz", "stack, B"]
     rows: list[list[Cell]] = [

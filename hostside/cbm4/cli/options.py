@@ -126,7 +126,10 @@ def _gathered(function: Function) -> Function:
 
 
 board_options = stacked(
-    click.option("-u", "--uart", metavar="PORT", help="Use the real board on this serial port."),
+    click.option(
+        "-u", "--uart", metavar="PORT",
+        help="Use the real board on this serial port; `auto` is the only USB-serial adapter.",
+    ),
     flasher_option,
     click.option(
         "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N",

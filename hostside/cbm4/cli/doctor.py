@@ -1,0 +1,28 @@
+"""The doctor command."""
+
+import textwrap
+
+import click
+
+from cbm4.cli.output import say
+from cbm4.doctor import CHECKS, system
+from cbm4.errors import Cbm4Error
+
+
+@click.command()
+@click.option("--board", is_flag=True, help="Fail also for what only a real board needs.")
+def doctor(board: bool) -> int:
+    """Check the tools and hardware, and say how to get what is missing."""
+    failed = False
+    for check in CHECKS:
+        try:
+            say(f"ok       {check.name}: {check.examine()}")
+        except Cbm4Error as error:
+            scope = " (for a real board)" * check.real_board_only
+            details = f"{error}\non {system()}: {check.remedies[system()]}"
+            say(f"missing  {check.name}{scope}: {textwrap.indent(details, ' ' * 9).lstrip()}")
+            failed |= board or not check.real_board_only
+    return int(failed)
+
+
+COMMANDS = (doctor,)

@@ -1,0 +1,76 @@
+"""A real board's mishaps, on a pseudo-terminal or with the virtual board's faults."""
+
+import errno
+import os
+
+import pytest
+import serial
+
+from cbm4.catalog import find_set
+from cbm4.device import Device
+from cbm4.emulator.discovery import Discovery
+from cbm4.errors import DeviceError
+from cbm4.images import follow
+from cbm4.transports import SerialBoard, VirtualBoard
+
+ROW = b"=" * 26 + b"\n"
+
+
+class Recording:
+    """Plays (seconds, bytes) pairs to `follow`."""
+
+    def __init__(self, *events):
+        self._events, self._time = iter(events), 0
+
+    def now(self):
+        return self._time
+
+    def read(self, *_):
+        self._time, data = next(self._events)
+        return data
+
+
+def test_a_false_start_is_no_reset():
+    lines = list(follow(Recording((0, ROW + b"keypa"), (0.2, ROW), (60, b"OK\n#\n"))))
+    assert lines[-2:] == ["OK", "#"]
+
+
+@pytest.mark.parametrize("times", [(0, 60), (0, 0.1, 0.2)], ids=["late", "again and again"])
+def test_a_reset_ends_a_run(times):
+    with pytest.raises(DeviceError, match="has reset in mid-run"):
+        list(follow(Recording(*((time, ROW) for time in times))))
+
+
+@pytest.mark.parametrize("baud", [38400, 115200])
+def test_a_reset_ends_a_command(baud):
+    def reset_and_draw(length):
+        board.chip.reset()
+        return bytes(length)
+
+    board = VirtualBoard()
+    board.chip = Discovery(baud=38400, exact_cycles=False, lossy_uart=True)
+    device = Device(board, find_set("qcmdpc80"), baud=baud)
+    with pytest.raises(DeviceError, match="reset"):
+        device.keygen(reset_and_draw)
+
+
+def test_an_unplugged_adapter():
+    near, far = os.openpty()
+    with SerialBoard(os.ttyname(far)) as board:
+        os.close(near)
+        os.close(far)
+        for use in (
+            lambda: board.read(b"\n", 1),
+            lambda: board.write(b"x"),
+            lambda: board.set_baud(115200),
+        ):
+            with pytest.raises(DeviceError, match="still plugged in"):
+                use()
+
+
+def test_a_missing_permission(cbm4, monkeypatch):
+    def refuse(*_, **__):
+        raise serial.SerialException(errno.EACCES, "could not open port")
+
+    monkeypatch.setattr(serial, "Serial", refuse)
+    assert "dialout" in cbm4("run --uart port", status=1).err
