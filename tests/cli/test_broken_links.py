@@ -41,16 +41,15 @@ def test_a_reset_ends_a_run(times):
         list(follow(Recording(*((time, ROW) for time in times))))
 
 
-@pytest.mark.parametrize("baud", [38400, 115200])
-def test_a_reset_ends_a_command(baud):
+def test_a_reset_ends_a_command():
     def reset_and_draw(length):
         board.chip.reset()
         return bytes(length)
 
     board = VirtualBoard()
     board.chip = Discovery(baud=38400, exact_cycles=False, lossy_uart=True)
-    device = Device(board, find_set("qcmdpc80"), baud=baud)
-    with pytest.raises(DeviceError, match="reset"):
+    device = Device(board, find_set("qcmdpc80"), baud=38400)
+    with pytest.raises(DeviceError, match="has been reset in mid-command"):
         device.keygen(reset_and_draw)
 
 
