@@ -1,6 +1,7 @@
 # Every target installs what it needs and says so; see scripts/setup.sh.
 #
 #   make demo                  key generation to known answer on the virtual Discovery
+#   make tls-demo              TLS 1.3 between the virtual Discovery and OpenSSL
 #   make test, make test-all   the tests, without and with the slow ones; TESTS= picks some
 #   make lint                  formatters in checking mode, linters and the type checker
 #   make vendor SCHEME=mceliece348864f [IMPL=m4f] DEST=dir
@@ -10,6 +11,7 @@
 #
 # Images take pqm4's variables: PLATFORM, OPT_SIZE=1, DEBUG=1, LTO=1 and MUPQ_ITERATIONS.
 # OPENCM3_DIR, if set, names a built libopencm3 to use as the back end.
+# MBEDTLS_DIR and OPENSSL_DIR, if set, name Mbed TLS 3.6 and OpenSSL 3.5 or later for tls-demo.
 # VENV, if set, names a Python environment to use as it is, in place of .venv.
 
 PLATFORM ?= stm32f4discovery
@@ -28,7 +30,7 @@ BUILD = $(CBM4) build --platform "$$PLATFORM" --opt "$$OPT" --iterations "$$MUPQ
         $(if $(filter 1,$(LTO)),--lto)
 require = $(if $($(1)),,$(error $@ needs $(1)=$(2)))
 
-.PHONY: help demo test test-all lint vendor vendor-all flash clean FORCE
+.PHONY: help demo tls-demo test test-all lint vendor vendor-all flash clean FORCE
 MAKEFLAGS += --no-builtin-rules
 .NOTPARALLEL:
 
@@ -37,6 +39,9 @@ help:
 
 demo: setup-emulator
 	@$(CBM4) demo
+
+tls-demo: setup-tls
+	@$(PYTHON) examples/tls/tls_demo.py
 
 test: setup-test
 	@$(PYTHON) scripts/run_tests.py -m 'not slow' $(TESTS)

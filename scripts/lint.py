@@ -17,8 +17,9 @@ from cbm4 import toolchain, vendor
 from cbm4.catalog import KemSet, all_sets
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRMWARE = [ROOT / "common" / folder for folder in ("hal", "harness", "keystore")]
+FIRMWARE = [ROOT / "common" / folder for folder in ("hal", "harness", "keystore", "exchange")]
 RANDOMBYTES = ROOT / "hostside/cbm4/emulator/core_image"
+TLS = ROOT / "examples/tls"
 
 Command = Sequence[str | Path]
 
@@ -34,6 +35,30 @@ def tidy(source: Path, flags: Sequence[str], folders: Sequence[Path]) -> Command
     configuration = f"--config-file={ROOT / '.clang-tidy'}"
     return ["clang-tidy", "--quiet", configuration, source, "--", *toolchain.WARNINGS, *flags,
             *includes]  # fmt: skip
+
+
+def tls_headers(source: Path) -> list[str] | None:
+    """The flags for the libraries that a source of examples/tls includes; None if one is absent."""
+    flags = ['-DMBEDTLS_CONFIG_FILE="tls_config.h"']
+    for library in ("mbedtls", "openssl"):
+        if f"#include <{library}/" in source.read_text(encoding="utf-8"):
+            root = Path(os.environ.get(f"{library.upper()}_DIR") or ROOT / ".tools" / library)
+            if not (root / "include" / library).is_dir():
+                print(f"clang-tidy: skips {source.relative_to(ROOT)}; {root} has no headers")
+                return None
+            flags.append(f"-isystem{root.absolute() / 'include'}")
+    return flags
+
+
+def tls_commands(scratch: Path, arm: Sequence[str], firmware: Sequence[Path]) -> Iterator[Command]:
+    """The exchange and its example, as a server with streamed keys and a client with whole ones."""
+    for source in tracked("examples/tls/*.c", "common/exchange/*.c"):
+        if (headers := tls_headers(source)) is None:
+            continue
+        impl, flags = ("portable", []) if source.parent == TLS / "host" else ("m4f", arm)
+        for family, role in (("mceliece", "-DTLS_SERVER"), ("hqc", "-UTLS_SERVER")):
+            folders = [scratch / family / impl, *firmware, TLS, source.parent]
+            yield tidy(source, [*flags, *headers, role], folders)
 
 
 def tidy_commands(scratch: Path) -> Iterator[Command]:
@@ -56,7 +81,8 @@ def tidy_commands(scratch: Path) -> Iterator[Command]:
 
     headers = sorted({path.parent for path in tracked("*.h")})
     firmware = [folder for folder in headers if any(map(folder.is_relative_to, FIRMWARE))]
-    for source in tracked("*.c"):
+    yield from tls_commands(scratch, arm, firmware)
+    for source in tracked("*.c", ":!examples/tls", ":!common/exchange"):
         if source.is_relative_to(ROOT / "hostside"):
             yield tidy(source, [f"-isystem{Path(unicorn.__file__).parent / 'include'}"], [])
         elif any(map(source.is_relative_to, [*FIRMWARE, ROOT / "tests", ROOT / "examples"])):
@@ -71,7 +97,7 @@ def checks(scratch: Path) -> dict[str, list[Command]]:
     python = [sys.executable, "-m"]
     return {
         "ruff": [[*python, "ruff", "format", "--check"], [*python, "ruff", "check"]],
-        "mypy": [[*python, "mypy"]],
+        "mypy": [[*python, "mypy"], [*python, "mypy", "--cache-dir=.mypy_cache/tls", TLS]],
         "shellcheck": [["shellcheck", *tracked("*.sh", ".ci/run")]],
         "clang-format": [["clang-format", "--dry-run", "-Werror", *tracked("*.c", "*.h")]],
         "clang-tidy": list(tidy_commands(scratch)),

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what one kind of make target needs and does not find, and says what that is.
-# Usage: scripts/setup.sh python|firmware|flash|emulator|lint|test
+# Usage: scripts/setup.sh python|firmware|flash|emulator|tls|lint|test
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -21,6 +21,7 @@ provided() {
     gcc) has "${CC:-cc}" ;;
     libc6-dev) "${CC:-cc}" -E -include stdio.h -x c /dev/null ;;
     libclang-rt-dev) clang -fsanitize=address -x c - -o /dev/null <<<'int main(void) {}' ;;
+    xz-utils) has xz ;;
     lld) has ld.lld ;;
     pkgconf) has pkg-config ;;
     qemu-user) has qemu-arm && has qemu-ppc ;;
@@ -118,9 +119,36 @@ install_cbmc() {
     fi
 }
 
+install_mbedtls() {
+    [[ -n ${MBEDTLS_DIR:-} || -d .tools/mbedtls ]] && return
+    say "fetching Debian's source package of Mbed TLS 3.6 into .tools/mbedtls"
+    scripts/fetch_mbedtls.sh && return
+    say "Mbed TLS is missing; set MBEDTLS_DIR to an unpacked release of 3.6"
+    return 1
+}
+
+install_openssl() {
+    [[ -n ${OPENSSL_DIR:-} || -x .tools/openssl/bin/openssl ]] && return
+    if has micromamba; then
+        say "installing openssl from conda-forge into .tools/openssl"
+        micromamba create -q -y -p "$PWD/.tools/openssl" -c conda-forge 'openssl>=3.5' >&2 && return
+        rm -rf .tools/openssl
+    fi
+    say "OpenSSL is missing; install micromamba, or set OPENSSL_DIR to the prefix of 3.5 or later"
+    return 1
+}
+
+install_tls_libraries() {
+    local status=0
+    install_mbedtls || status=1
+    install_openssl || status=1
+    return "$status"
+}
+
 firmware=(python3-venv gcc-arm-none-eabi libnewlib-arm-none-eabi)
 emulator=("${firmware[@]}" gcc libc6-dev)
-lint=("${emulator[@]}" git clang clang-format clang-tidy shellcheck)
+tls=("${emulator[@]}" bzip2 xz-utils)
+lint=("${tls[@]}" git clang clang-format clang-tidy shellcheck)
 checkers=(valgrind qemu-system-arm qemu-user gcc-powerpc-linux-gnu libc6-dev-powerpc-cross)
 
 case ${1:-} in
@@ -128,16 +156,21 @@ python) packages=(python3-venv) ;;
 firmware) packages=("${firmware[@]}") ;;
 flash) packages=("${firmware[@]}" stlink-tools) ;;
 emulator) packages=("${emulator[@]}") ;;
+tls) packages=("${tls[@]}") ;;
 lint) packages=("${lint[@]}") extra=dev ;;
 test) packages=("${lint[@]}" g++ cmake pkgconf lld libclang-rt-dev "${checkers[@]}") extra=dev ;;
 *)
-    say "usage: $0 python|firmware|flash|emulator|lint|test"
+    say "usage: $0 python|firmware|flash|emulator|tls|lint|test"
     exit 2
     ;;
 esac
 
 install_packages "${packages[@]}"
 install_python "${extra:-}"
+case $1 in
+tls) install_tls_libraries ;;
+lint | test) install_tls_libraries || say "the checks of examples/tls that need it will be skipped" ;;
+esac
 if [[ $1 == test ]]; then
     install_renode
     install_cbmc

@@ -1,0 +1,87 @@
+/* The side that encapsulates to the other's key. */
+#include "compiler.h"
+#include "env.h"
+#include "exchange_format.h"
+#include "wipe.h"
+
+#ifdef CBM4_FAMILY_MCELIECE
+static int take_key(exchange_answer_workspace *w, const cbm4_source *in, const cbm4_env *env)
+{
+    CBM4_TRY(CBM4_NAME(enc_init)(&w->stream, MCE_ORDER_ROWS, env));
+    for (size_t done = 0; done < KEM_PK_BYTES; done += sizeof w->chunk) {
+        const size_t length = CBM4_MIN(KEM_PK_BYTES - done, sizeof w->chunk);
+        CBM4_TRY(env_progress(env));
+        CBM4_TRY(cbm4_source_read(in, w->chunk, length));
+        sponge_absorb(&w->transcript.hash, w->chunk, length);
+        CBM4_TRY(CBM4_NAME(enc_update)(&w->stream, w->chunk, length));
+    }
+    return CBM4_OK;
+}
+
+static int encapsulate(exchange_answer_workspace *w, const cbm4_env *env)
+{
+    (void)env;
+    return CBM4_NAME(enc_final)(&w->stream, w->transcript.ct, w->transcript.ss);
+}
+#else
+static int take_key(exchange_answer_workspace *w, const cbm4_source *in, const cbm4_env *env)
+{
+    CBM4_TRY(cbm4_source_read(in, w->pk, sizeof w->pk));
+    sponge_absorb(&w->transcript.hash, w->pk, sizeof w->pk);
+    return env_progress(env);
+}
+
+static int encapsulate(exchange_answer_workspace *w, const cbm4_env *env)
+{
+    return CBM4_NAME(enc)(w->transcript.ct, w->transcript.ss, w->pk, &w->enc, env);
+}
+#endif
+
+/* Not inline, so that link-time optimisation cannot put the verifier's state into the frame above
+ * the key derivation, which EXCHANGE_FRAME_BYTES bounds. */
+static CBM4_NOINLINE int authenticate(const uint8_t *key_hash, exchange_trust trust,
+                                      const uint8_t *anchor, const cbm4_source *in,
+                                      const cbm4_env *env)
+{
+    if (trust == EXCHANGE_SIGNED) {
+        return slh_dsa_verify(anchor, key_hash, EXCHANGE_HASH_BYTES,
+                              (const uint8_t *)EXCHANGE_SIGNATURE_CONTEXT,
+                              sizeof EXCHANGE_SIGNATURE_CONTEXT - 1, in, env);
+    }
+    unsigned differ = 0;
+    for (size_t i = 0; i < EXCHANGE_HASH_BYTES; i++) {
+        differ |= (unsigned)key_hash[i] ^ anchor[i];
+    }
+    return differ ? CBM4_ERROR_PIN : CBM4_OK;
+}
+
+static CBM4_NOINLINE int answer(uint8_t *psk, exchange_trust trust, const uint8_t *anchor,
+                                const exchange_channel *channel, exchange_answer_workspace *w,
+                                const cbm4_env *env)
+{
+    exchange_transcript *t = &w->transcript;
+    CBM4_TRY(check_trust(trust));
+    CBM4_TRY(env_random(env, t->peer_nonce, EXCHANGE_NONCE_BYTES));
+    CBM4_TRY(exchange_read_header(&channel->in, trust));
+    CBM4_TRY(cbm4_source_read(&channel->in, t->owner_nonce, EXCHANGE_NONCE_BYTES));
+    exchange_begin_key_hash(&t->hash);
+    CBM4_TRY(take_key(w, &channel->in, env));
+    exchange_end_key_hash(&t->hash, t->key_hash);
+    CBM4_TRY(authenticate(t->key_hash, trust, anchor, &channel->in, env));
+
+    CBM4_TRY(encapsulate(w, env));
+    CBM4_TRY(sink_write(&channel->out, t->peer_nonce, EXCHANGE_NONCE_BYTES));
+    CBM4_TRY(sink_write(&channel->out, t->ct, KEM_CT_BYTES));
+    exchange_derive(psk, t, channel->device_secret);
+    return CBM4_OK;
+}
+
+int exchange_answer(uint8_t *psk, exchange_trust trust, const uint8_t *anchor,
+                    const exchange_channel *channel, exchange_answer_workspace *workspace,
+                    const cbm4_env *env)
+{
+    wipe(psk, EXCHANGE_PSK_BYTES);
+    int status = answer(psk, trust, anchor, channel, workspace, env);
+    wipe(workspace, sizeof *workspace);
+    return wipe_stack(status, WIPE_DEPTH(EXCHANGE_FRAME_BYTES));
+}

@@ -1,0 +1,93 @@
+/* The image that a server runs once. Unless the key store has a key of this set, it generates one
+ * there. It prints the hash to pin as "pin <hexadecimal>"; no secret leaves the board. */
+#include "board.h"
+#include "compiler.h"
+#include "keystore.h"
+#include "stored_key.h"
+#include "wipe.h"
+
+static HAL_SRAM uint8_t sk[KEM_SK_BYTES];
+
+#ifdef CBM4_FAMILY_MCELIECE
+static const size_t lengths[CBM4_KEY_PARTS] = {[CBM4_KEY_COMPACT] = MCE_COMPACT_KEY_BYTES};
+static HAL_SRAM union {
+    CBM4_NAME(keygen_workspace) keygen;
+    exchange_compact_workspace hash;
+} workspace;
+
+static int write_new_key(cbm4_keystore *store, cbm4_keystore_writer *writer)
+{
+    const cbm4_sink compact = cbm4_keystore_sink(writer);
+    cbm4_keystore_scratch scratch;
+    CBM4_TRY(cbm4_keystore_reserve(store, &scratch, MCE_SCRATCH_BYTES));
+    int status = CBM4_NAME(keypair_to_sink)(NULL, &compact, sk, NULL, &scratch.storage,
+                                            &workspace.keygen, &env);
+    int released = cbm4_keystore_release(&scratch);
+    return status != CBM4_OK ? status : released;
+}
+#else
+static const size_t lengths[CBM4_KEY_PARTS] = {KEM_SK_BYTES, KEM_PK_BYTES};
+static HAL_SRAM uint8_t pk[KEM_PK_BYTES];
+static HAL_SRAM CBM4_NAME(keypair_workspace) workspace;
+
+static int write_new_key(cbm4_keystore *store, cbm4_keystore_writer *writer)
+{
+    (void)store;
+    CBM4_TRY(CBM4_NAME(keypair)(pk, sk, &workspace, &env));
+    CBM4_TRY(cbm4_keystore_write(writer, sk, sizeof sk));
+    return cbm4_keystore_write(writer, pk, sizeof pk);
+}
+#endif
+
+static int generate_key(void)
+{
+    const cbm4_storage flash = hal_flash();
+    cbm4_keystore store;
+    cbm4_keystore_writer writer;
+    CBM4_TRY(cbm4_keystore_open(&store, &flash, &env));
+    CBM4_TRY(cbm4_keystore_begin(&store, &writer, CBM4_SET_NAME, lengths));
+    int status = write_new_key(&store, &writer);
+    wipe(sk, sizeof sk);
+    if (status == CBM4_OK) {
+        status = cbm4_keystore_commit(&writer);
+    }
+    cbm4_keystore_abandon(&writer); /* does nothing after a commit */
+    return status;
+}
+
+static int find_pin(uint8_t *pin)
+{
+    stored_key key;
+    int status = stored_key_find(&key);
+    if (status == CBM4_ERROR_NO_KEY) {
+        CBM4_TRY(generate_key());
+        status = stored_key_find(&key);
+    }
+    CBM4_TRY(status);
+#ifdef CBM4_FAMILY_MCELIECE
+    if (key.compact) {
+        return exchange_compact_key_hash(pin, key.compact, &workspace.hash, &env);
+    }
+#endif
+    exchange_key_hash(pin, key.pk);
+    return CBM4_OK;
+}
+
+int main(void)
+{
+    static const uint8_t digits[] = "0123456789abcdef";
+    uint8_t pin[EXCHANGE_HASH_BYTES];
+    hal_setup(CLOCK_FAST);
+    int status = find_pin(pin);
+    if (status != CBM4_OK) {
+        hal_send((const uint8_t *)"ERROR ", 6);
+        hal_send_str(stored_key_error_text(status));
+        return 1;
+    }
+    hal_send((const uint8_t *)"pin ", 4);
+    for (size_t i = 0; i < sizeof pin; i++) {
+        const uint8_t pair[] = {digits[pin[i] >> 4], digits[pin[i] & 15]};
+        hal_send(pair, sizeof pair);
+    }
+    hal_send_str("");
+}

@@ -1,0 +1,18 @@
+/* The server's static key, which lives in the key store and is used in place. */
+#ifndef TLS_STORED_KEY_H
+#define TLS_STORED_KEY_H
+
+#include "exchange.h"
+
+typedef struct {
+    const uint8_t *compact; /* McEliece only; if this is null, the other two are not */
+    const uint8_t *pk, *sk;
+} stored_key;
+
+/* CBM4_ERROR_NO_KEY: there is none of this set. CBM4_ERROR_KEY: it is damaged or incomplete. */
+int stored_key_find(stored_key *key);
+
+/* A status of the key store, in words. */
+const char *stored_key_error_text(int status);
+
+#endif

@@ -1,0 +1,165 @@
+"""Builds the example's firmware and its host program, in cbm4's cache."""
+
+import os
+import re
+import struct
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from cbm4 import firmware, toolchain, vendor
+from cbm4.catalog import KemSet
+from cbm4.emulator.discovery import FLASH
+from cbm4.errors import InputError
+from cbm4.files import reading
+from cbm4.paths import SOURCES
+
+EXAMPLE = Path(__file__).resolve().parent
+TOOLS = EXAMPLE.parents[1] / ".tools"
+PINNED, SIGNED = 1, 2
+
+_MBEDTLS_CONFIG = '-DMBEDTLS_CONFIG_FILE="tls_config.h"'
+_MBEDTLS_MODULES = (
+    "bignum", "bignum_core", "chacha20", "chachapoly", "cipher", "cipher_wrap", "constant_time",
+    "ecdh", "ecp", "ecp_curves", "md", "memory_buffer_alloc", "platform", "platform_util",
+    "poly1305", "psa_crypto", "psa_crypto_aead", "psa_crypto_cipher", "psa_crypto_client",
+    "psa_crypto_driver_wrappers_no_static", "psa_crypto_ecp", "psa_crypto_hash", "psa_crypto_mac",
+    "psa_crypto_slot_management", "psa_util", "sha256", "ssl_ciphersuites", "ssl_client",
+    "ssl_msg", "ssl_tls", "ssl_tls13_client", "ssl_tls13_generic", "ssl_tls13_keys",
+    "ssl_tls13_server",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`device_settings` of firmware/settings.h."""
+
+    device_secret: bytes
+    trust: int = 0
+    anchor: bytes = bytes(32)
+    patience_ms: int = 10_000
+
+    def pack(self) -> bytes:
+        if len(self.device_secret) != 32 or len(self.anchor) != 32:
+            raise InputError("a device secret, a pin and a signer's public key have 32 bytes each")
+        return struct.pack("<II", self.patience_ms, self.trust) + self.anchor + self.device_secret
+
+
+def mbedtls_directory() -> Path:
+    root = _dependency("MBEDTLS_DIR", "mbedtls", "library/ssl_tls.c", "the sources of Mbed TLS")
+    version = _version(root / "include/mbedtls/build_info.h", "MBEDTLS")
+    if version != (3, 6):
+        raise InputError(f"{root} holds Mbed TLS {version[0]}.{version[1]}, not 3.6")
+    return root
+
+
+def openssl_directory() -> Path:
+    root = _dependency("OPENSSL_DIR", "openssl", "bin/openssl", "an installed OpenSSL")
+    version = _version(root / "include/openssl/opensslv.h", "OPENSSL")
+    if version < (3, 5):
+        raise InputError(f"{root} holds OpenSSL {version[0]}.{version[1]}; SLH-DSA needs 3.5")
+    return root
+
+
+def exchange_files() -> dict[str, bytes]:
+    """What a user copies into a vendored directory."""
+    return _files(SOURCES / "common" / "exchange", "*.[ch]")
+
+
+def provision_image(kem: KemSet, baud: int) -> firmware.Image:
+    return _image(kem, baud, ["provision.c", "stored_key.c"], {}, [])
+
+
+def tls_image(kem: KemSet, role: str, baud: int) -> firmware.Image:
+    sources = ["main.c", "link.c", "session.c", "settings.c"]
+    flags = [_MBEDTLS_CONFIG, f"-isystem{mbedtls_directory() / 'include'}", "mbedtls.o"]
+    if role == "server":
+        sources.append("stored_key.c")
+        flags.append("-DTLS_SERVER")
+    return _image(kem, baud, sources, {"mbedtls.o": _mbedtls_object(mbedtls_directory())}, flags)
+
+
+def with_settings(image: firmware.Image, settings: Settings) -> bytes:
+    """The bytes to flash. They hold the device secret, and are not written to the cache."""
+    binary = bytearray(image.bin.read_bytes())
+    packed = settings.pack()
+    start = _symbol(image, "settings") - FLASH
+    binary[start : start + len(packed)] = packed
+    return bytes(binary)
+
+
+def static_ram(image: firmware.Image) -> int:
+    """Bytes of variables, the heap of Mbed TLS among them."""
+    return _symbol(image, "hal_sram_used_end") - _symbol(image, "hal_data_start")
+
+
+@cache
+def host_peer(kem: KemSet) -> Path:
+    root = openssl_directory()
+    files: dict[str, str | bytes] = {**vendor.render(kem, "portable"), **exchange_files()}
+    files |= _files(EXAMPLE, "*.h") | _files(EXAMPLE / "host", "*.[ch]")
+    files |= _files(SOURCES / "common" / "hal", "randombytes.h")
+    libraries = [
+        f"{flag}{root / name}" for name in ("lib", "lib64") for flag in ("-L", "-Wl,-rpath,")
+    ]
+    return toolchain.build(
+        "peer",
+        files | {"openssl_version.txt": (root / "include/openssl/opensslv.h").read_bytes()},
+        toolchain.host_compiler(),
+        [*toolchain.WARNINGS, "-O2", f"-I{root / 'include'}", *toolchain.sources_in(files),
+         *libraries, "-lssl", "-lcrypto"],
+    )  # fmt: skip
+
+
+def _image(
+    kem: KemSet, baud: int, sources: list[str], objects: dict[str, bytes], flags: list[str]
+) -> firmware.Image:
+    own = _files(EXAMPLE, "*.h") | _files(EXAMPLE / "firmware", "*.h") | exchange_files()
+    own |= {name: (EXAMPLE / "firmware" / name).read_bytes() for name in sources}
+    program = {f"tls/{name}": content for name, content in own.items()} | objects
+    options = firmware.Options(baud=baud)
+    # The last -O counts: the KEM, which is compiled apart, keeps its -O3.
+    return firmware.build_program(program, options, kem, flags=["-Os", "-Itls", *flags])
+
+
+@cache
+def _mbedtls_object(root: Path) -> bytes:
+    files = _files(EXAMPLE / "firmware", "tls_config.h")
+    for pattern in ("include/*/*.h", "library/*.h", *(f"library/{m}.c" for m in _MBEDTLS_MODULES)):
+        files |= _files(root, pattern)
+    arguments = [
+        *toolchain.CORTEX_M4, *toolchain.HARD_FLOAT, "-Os", "-ffunction-sections",
+        "-fdata-sections", _MBEDTLS_CONFIG, "-I.", "-Iinclude", "-r", "-nostdlib",
+        *toolchain.sources_in(files),
+    ]  # fmt: skip
+    return toolchain.build("mbedtls.o", files, toolchain.ARM_GCC, arguments).read_bytes()
+
+
+def _files(folder: Path, pattern: str) -> dict[str, bytes]:
+    with reading(folder):
+        return {str(p.relative_to(folder)): p.read_bytes() for p in sorted(folder.glob(pattern))}
+
+
+def _symbol(image: firmware.Image, name: str) -> int:
+    with image.elf.open("rb") as file:
+        table = next(s for s in ELFFile(file).iter_sections() if isinstance(s, SymbolTableSection))
+        return next(int(s["st_value"]) for s in table.iter_symbols() if s.name == name)
+
+
+def _dependency(variable: str, folder: str, landmark: str, what: str) -> Path:
+    chosen = os.environ.get(variable)
+    root = Path(chosen).absolute() if chosen else TOOLS / folder
+    if not (root / landmark).is_file():
+        advice = f"{variable} must name {what}" if chosen else "run scripts/setup.sh tls"
+        raise InputError(f"there is no {root / landmark}; {advice}")
+    return root
+
+
+def _version(header: Path, prefix: str) -> tuple[int, int]:
+    with reading(header):
+        text = header.read_text(encoding="utf-8", errors="replace")
+    found = dict(re.findall(rf"define\s+{prefix}_VERSION_(MAJOR|MINOR)\s+(\d+)", text))
+    return int(found.get("MAJOR", 0)), int(found.get("MINOR", 0))

@@ -1,0 +1,146 @@
+"""Provisions a board and the host's program for each other, and connects the two."""
+
+import contextlib
+import secrets
+import socket
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import tls_build
+from tls_bridge import Bridge, Report, listen, read_line
+
+from cbm4 import files, toolchain
+from cbm4.catalog import KemSet
+from cbm4.errors import Cbm4Error, DeviceError, InputError
+from cbm4.transports import Board
+
+_EPHEMERAL_FAMILIES = ("bike", "qcmdpc")
+_KEYGEN_SECONDS = 600
+_HOST_START_SECONDS = 300
+_HOST_END_SECONDS = 30
+_HOST_SPARE_SECONDS = 300
+"""Beyond the transfer itself. A virtual board on a busy machine is slower than a real one."""
+
+
+@dataclass(frozen=True)
+class Host:
+    """The host's program, with the arguments that its usage text names."""
+
+    program: Path
+    role: str
+    seconds: int
+    paths: Sequence[Path]
+
+    @contextlib.contextmanager
+    def connected(self) -> Iterator[tuple["subprocess.Popen[str]", socket.socket]]:
+        """Starts it, and accepts its connection."""
+        with listen() as listener:
+            port = listener.getsockname()[1]
+            command = [self.program, self.role, port, self.seconds, *self.paths]
+            with subprocess.Popen(
+                list(map(str, command)), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT, text=True, errors="replace",
+            ) as process:  # fmt: skip
+                try:
+                    with _accept(listener, process) as connection:
+                        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                        yield process, connection
+                finally:
+                    process.kill()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    board: Report
+    host_ok: bool
+    host_text: str
+    """The message that the host received, or else what went wrong."""
+
+
+def roles_of(kem: KemSet) -> tuple[str, ...]:
+    """The board cannot sign, so as server it needs a family whose keys may be static."""
+    return ("client",) if kem.family in _EPHEMERAL_FAMILIES else ("client", "server")
+
+
+def make_signing_key(path: Path) -> bytes:
+    """Writes a new private key, and returns the public one."""
+    openssl = tls_build.openssl_directory() / "bin" / "openssl"
+    private = toolchain.run([openssl, "genpkey", "-algorithm", "SLH-DSA-SHAKE-128s"])
+    _write_secret(path, private.encode())
+    public = path.with_suffix(".der")
+    toolchain.run([openssl, "pkey", "-in", path, "-pubout", "-outform", "DER", "-out", public])
+    return public.read_bytes()[-32:]
+
+
+def provision_key(board: Board, kem: KemSet) -> bytes:
+    """The pin of the board's stored key, which it generates unless it has one."""
+    board.program(tls_build.provision_image(kem, board.baud).bin.read_bytes())
+    line = read_line(board, _KEYGEN_SECONDS)
+    with contextlib.suppress(ValueError):
+        if len(pin := bytes.fromhex(line.rpartition("pin ")[2])) == 32:
+            return pin
+    raise DeviceError(f"the board gives {line[:80]!r} in place of its key's hash")
+
+
+def provision(
+    board: Board, kem: KemSet, role: str, directory: Path, patience_ms: int = 10_000
+) -> tuple[Bridge, Host]:
+    """Gives the board that role and a new device secret. The host's files go into `directory`."""
+    if role not in roles_of(kem):
+        raise InputError(f"keys of {kem.name} are for one use, so the board can only be the client")
+    secret = secrets.token_bytes(32)
+    paths = [
+        directory / "secret.bin",
+        directory / ("signer.pem" if role == "client" else "pin.bin"),
+    ]
+    _write_secret(paths[0], secret)
+    image = tls_build.tls_image(kem, role, board.baud)
+    if role == "client":
+        settings = tls_build.Settings(
+            secret, tls_build.SIGNED, make_signing_key(paths[1]), patience_ms
+        )
+    else:
+        files.write_files({files.Output(paths[1]): provision_key(board, kem)})
+        settings = tls_build.Settings(secret, patience_ms=patience_ms)
+    seconds = _HOST_SPARE_SECONDS + 20 * kem.pk_bytes // board.baud
+    host = Host(
+        tls_build.host_peer(kem), "server" if role == "client" else "client", seconds, paths
+    )
+    return Bridge(board, tls_build.with_settings(image, settings)), host
+
+
+def connect(bridge: Bridge, host: Host) -> Outcome:
+    with host.connected() as (process, connection):
+        report = bridge.serve(connection)
+        return Outcome(report, *finish(process, connection))
+
+
+def finish(process: "subprocess.Popen[str]", connection: socket.socket) -> tuple[bool, str]:
+    """Whether the host's program succeeded, and what it printed."""
+    # It may still be sending a key that the board has refused.
+    connection.settimeout(_HOST_END_SECONDS)
+    with contextlib.suppress(OSError):
+        while connection.recv(1 << 16):
+            pass
+    try:
+        text = process.communicate(timeout=_HOST_END_SECONDS)[0].strip()
+    except subprocess.TimeoutExpired as error:
+        raise Cbm4Error("the host's program does not end") from error
+    return process.returncode == 0, text
+
+
+def _accept(listener: socket.socket, process: "subprocess.Popen[str]") -> socket.socket:
+    listener.settimeout(1)
+    for _ in range(_HOST_START_SECONDS):
+        ended = process.poll() is not None
+        with contextlib.suppress(TimeoutError):
+            return listener.accept()[0]
+        if ended:
+            raise Cbm4Error(f"the host's program says: {process.communicate()[0].strip()}")
+    raise Cbm4Error("the host's program does not connect")
+
+
+def _write_secret(path: Path, content: bytes) -> None:
+    files.write_files({files.Output(path, secret=True): content})

@@ -1,0 +1,122 @@
+"""A vendored directory with the exchange copied into it, as a shared library on the host."""
+
+import ctypes
+import io
+import random
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import tls_build
+
+from cbm4 import toolchain, vendor
+from cbm4.catalog import find_set
+from support.host import RANDOMBYTES, Transfer, env, memory
+from tls import model
+
+DRIVER = {"driver.c": Path(__file__).with_name("driver.c").read_bytes()}
+SECRET = bytes(range(32))
+Size = ctypes.c_size_t
+
+
+class Callback(ctypes.Structure):
+    _fields_ = (("call", Transfer), ("context", ctypes.c_void_p))
+
+
+class Channel(ctypes.Structure):
+    _fields_ = (("source", Callback), ("sink", Callback), ("secret", ctypes.c_char_p))
+
+
+def source(stream):
+    def read(_, out, length):
+        data = stream.read(length)
+        ctypes.memmove(out, data, len(data))
+        return len(data) != length
+
+    return Callback(Transfer(read))
+
+
+def sink(written, room=1 << 30):
+    def write(_, data, length):
+        written.extend(ctypes.string_at(data, length))
+        return len(written) > room
+
+    return Callback(Transfer(write))
+
+
+def seeded(seed=0):
+    return env(random.Random(seed).randbytes)
+
+
+@dataclass
+class Result:
+    status: int
+    psk: bytes
+    written: bytes
+    unread: bytes
+
+
+class Native:
+    def __init__(self, name):
+        self.name, self.kem = name, find_set(name)
+        files = vendor.render(self.kem, "portable") | RANDOMBYTES | DRIVER
+        files |= tls_build.exchange_files()
+        arguments = [*toolchain.WARNINGS, "-Werror", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-O1"]
+        path = toolchain.build("kem.so", files, "gcc", arguments + toolchain.sources_in(files))
+        self.library = ctypes.CDLL(str(path))
+
+    def function(self, name):
+        return getattr(self.library, f"{self.kem.prefix('portable')}_{name}")
+
+    def size(self, operation):
+        return ctypes.c_uint32.in_dll(self.library, f"{operation}_bytes").value
+
+    def _kem(self, operation, sizes, *inputs):
+        outputs = [memory(size) for size in sizes]
+        workspace = memory(self.kem.macros[f"KEM_{operation.upper()}_WORKSPACE_BYTES"] + 8)
+        assert self.function(operation)(*outputs, *inputs, workspace, ctypes.byref(seeded())) == 0
+        return [output.raw for output in outputs]
+
+    @cached_property
+    def keys(self):
+        return self._kem("keypair", (self.kem.pk_bytes, self.kem.sk_bytes))
+
+    @property
+    def pin(self):
+        return model.key_hash(self.name, self.keys[0])
+
+    def enc(self):
+        return self._kem("enc", (self.kem.ct_bytes, self.kem.ss_bytes), self.keys[0])
+
+    def dec(self, ct):
+        return self._kem("dec", (self.kem.ss_bytes,), ct, self.keys[1])[0]
+
+    def offer(self, incoming, signature=None, **options):
+        return self.run("offer", "offer", (*self.keys, signature), incoming, **options)
+
+    def answer(self, incoming, trust=model.PINNED, anchor=None, **options):
+        return self.run("answer", "answer", (trust, anchor or self.pin), incoming, **options)
+
+    def run(self, call, kind, arguments, incoming, secret=SECRET, room=1 << 30, using=None):
+        """Also checks what every call promises about its workspace and its output."""
+        stream, written = io.BytesIO(incoming), bytearray()
+        channel = Channel(source(stream), sink(written, room), secret)
+        psk, workspace = memory(32), memory(self.size(kind))
+        status = self.function(f"exchange_{call}")(
+            psk, *arguments, ctypes.byref(channel), workspace, ctypes.byref(using or seeded(1))
+        )
+        assert not any(workspace.raw)
+        assert any(psk.raw) == (status == model.OK)
+        return Result(status, psk.raw, bytes(written), stream.read())
+
+    def verify(self, public_key, message, context, signature, using=None):
+        reader = source(io.BytesIO(signature))
+        return self.function("slh_dsa_verify")(
+            public_key, message, Size(len(message)), context, Size(len(context)),
+            ctypes.byref(reader), using and ctypes.byref(using),
+        )  # fmt: skip
+
+
+@cache
+def native(name):
+    return Native(name)

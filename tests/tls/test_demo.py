@@ -1,0 +1,57 @@
+"""The command behind `make tls-demo`."""
+
+import re
+import sys
+
+import pytest
+import tls_demo
+
+LINE = r"^(\S+) (client|server): ok, (\d+\.\d\d) s of computation \(modelled, 168 MHz\)$"
+
+
+@pytest.fixture
+def demo(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tls_demo.py", *arguments])
+        return tls_demo.main(), *capsys.readouterr()
+
+    return run
+
+
+def test_demo(libraries, demo):
+    status, output, _ = demo()
+    seconds = {(name, role): float(s) for name, role, s in re.findall(LINE, output, re.MULTILINE)}
+    assert status == 0
+    assert list(seconds) == [(name, r) for name in tls_demo.SETS for r in ("client", "server")]
+    assert 0 < seconds["mceliece348864f", "client"] < 1
+    assert 0 < seconds["mceliece348864f", "server"] < 3
+    assert re.search(r"^mceliece348864f +server( +[\d,]+){5} +23\b", output, re.MULTILINE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["bikel1", "qcmdpc128"])
+def test_ephemeral_families_connect_as_clients(libraries, demo, name):
+    status, output, _ = demo(name)
+    assert status == 0
+    assert [found[:2] for found in re.findall(LINE, output, re.MULTILINE)] == [(name, "client")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [(["hqc-2"], "there is no set"), (["--baud", "7"], "cannot make 7 baud"), (["--x"], "No such")],
+)
+def test_bad_usage(libraries, demo, arguments, complaint):
+    status, output, errors = demo(*arguments)
+    assert (status, output) == (2, "") and complaint in errors
+
+
+def test_wrong_mbedtls(demo, tmp_path, monkeypatch):
+    monkeypatch.setenv("MBEDTLS_DIR", str(tmp_path))
+    status, _, errors = demo()
+    assert status == 2 and "MBEDTLS_DIR must name the sources of Mbed TLS" in errors
+
+    for name in ("library/ssl_tls.c", "include/mbedtls/build_info.h"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("#define MBEDTLS_VERSION_MAJOR 4\n")
+    status, _, errors = demo()
+    assert status == 2 and "holds Mbed TLS 4.0, not 3.6" in errors
