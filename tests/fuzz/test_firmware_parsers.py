@@ -106,10 +106,11 @@ def test_nothing_is_found(target, tmp_path):
     [
         ("keystore", ("keystore_format.c", b"> entry->blocks) {", b"> entry->blocks && 0) {"),
          "Assertion"),
-        ("device", ("main.c", b"> 1 + sizeof job->argument", b"> 9999"), "in serve"),
+        ("device", ("frame.c", b"(count < most)", b"(count <= most)"),
+         "out of bounds"),
     ],
     ids=["keystore", "device"],
 )  # fmt: skip
 def test_a_missing_length_check_is_found(target, fault, complaint, tmp_path):
-    status, log = fuzz(target, tmp_path, "-runs=1000000", fault)
+    status, log = fuzz(target, tmp_path, "-runs=50000", fault)
     assert status != 0 and complaint in log

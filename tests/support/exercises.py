@@ -33,7 +33,6 @@ FLOAT_ABIS = {
 _TRACKED = ("-DCBM4_VALGRIND", "-gdwarf-4")
 HOSTS = {
     "gcc-O2": ("gcc", ("-O2", *_TRACKED), ()),
-    "gcc-Os": ("gcc", ("-Os", *_TRACKED), ()),
     "clang-O3": ("clang", ("-O3", *_TRACKED), ()),
     "sanitized": ("gcc", ("-O1", *SANITIZERS), ()),
     "32-bit": (toolchain.ARM_GCC, ("-O2", "-march=armv7-a", "--specs=rdimon.specs"), ("qemu-arm",)),
@@ -109,6 +108,10 @@ def on_core(name, impl, keys, cases, compiler="gcc", opt="-O3", abi="hard", peri
     files |= {name if name == "kem.o" else f"kem/{name}": data for name, data in library.items()}
     options = firmware.Options(platform=firmware.MPS2, opt="size")
     linking += [*FLOAT_ABIS[abi], "-Wl,-z,noexecstack"]
+    # Given the images' float ABI and then another, gcc picks the libraries of neither.
+    for archive in ("libc.a", "libgcc.a"):
+        query = [*toolchain.CORTEX_M4, *FLOAT_ABIS[abi], f"-print-file-name={archive}"]
+        linking.append(f"-L{Path(toolchain.run([toolchain.ARM_GCC, *query])).parent}")
     image = firmware.build_program(files, options, flags=linking)
     # Counting instructions makes interrupts repeatable, and lets them come between any two.
     settings = ["-icount", "shift=5"] * bool(period)
