@@ -3,10 +3,9 @@
 #define CBM4_KARATSUBA_H
 
 #include "cbm4_config.h"
+#include "dense_sizes.h"
 #include <stddef.h>
 #include <stdint.h>
-
-#define KARATSUBA_SPARE_WORDS 118
 
 /* out = a * b.
  *   out      2 n words

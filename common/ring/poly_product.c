@@ -15,6 +15,7 @@
 
 /* Below this, the passes of interpolation cost more than the two products that they save. */
 #define TOOM_MIN_WORDS 64
+CBM4_STATIC_ASSERT(TOOM_MIN_WORDS >= 64, area_has_room_for_every_level);
 
 /* Slots are named after what they hold in the end. The order lets `assemble` work in place. */
 enum { C0, C2, C4, C1, C3, C5, C6 };

@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 /* Leaves a * b in the first 2 n words of `area`.
- *   area  4 n + n / 8 + POLY_SPARE_WORDS words, overlapping neither factor; left holding secrets
+ *   area  POLY_AREA_WORDS(n) words, overlapping neither factor; left holding secrets
  *   a, b  n words each; secret
- *   n     at least 3; public
+ *   n     3 to 2048; public
  * Time and addresses depend on the pointers and n only. */
 #define poly_product CBM4_NAME(poly_product)
 void poly_product(uint32_t *area, const uint32_t *a, const uint32_t *b, size_t n);

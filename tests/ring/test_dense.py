@@ -43,7 +43,7 @@ def factors(bits):
 
 
 def check_polynomials(impl, n, a, b):
-    area = Buffer.blank(4 * (4 * n + n // 8 + SMALL[0].macros["POLY_SPARE_WORDS"]))
+    area = Buffer.blank(4 * SMALL[0].macros.call("POLY_AREA_WORDS", n))
     encoded = (factor.to_bytes(4 * n, "little") for factor in (a, b))
     dense_core(SMALL[0], impl).call("poly_product", area, *encoded, n)
     assert int.from_bytes(area.data[: 8 * n], "little") == polynomial_product(a, b)
