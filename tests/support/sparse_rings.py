@@ -64,6 +64,7 @@ class SparseRing(KemSet):
         (path / "sets" / "standin.h").write_text("".join(f"#define {line}\n" for line in chosen))
         (path / "sizes.h").write_text(_SIZES + '#include "sparse_count_sizes.h"\n')
         (path / "driver.c").write_text(_DRIVER)
+        (path / "standing.md").write_text("A stand-in for tests.\n")
         return path
 
     @property
