@@ -21,7 +21,9 @@ def lists(ring):
     supports = extreme_supports(ring)
     corrupt = [[value] * ring.d for value in (ring.r - 1, ring.r, 2**16 - 1, 2**32 - 1)]
     mixed = [rng.getrandbits(rng.choice([12, 13, 16, 32])) for _ in range(ring.d)]
-    return [supports["first"], supports["last"], supports["spread"], *corrupt, mixed]
+    # An odd number of absent positions before a present one, and an even number with the last.
+    gapped = [[ring.r, *range(1, ring.d)], [ring.r, *range(2, ring.d), ring.r]]
+    return [supports["first"], supports["last"], supports["spread"], *corrupt, mixed, *gapped]
 
 
 def runs(core, listed, rng):
