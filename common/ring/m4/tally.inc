@@ -44,6 +44,40 @@ second .req lr
     .endif
 .endm
 
+/* The same for a plane that is zero, and need not have been set. */
+.macro start_bits bits, plane, a, a_xor, b, b_xor
+    .if (\bits) == 1
+    mov.w   \plane, \a
+    mov.w   \a, #0
+    .elseif (\bits) == 2
+    bic.w   \a, \a, \a_xor
+    mov.w   \plane, \a_xor
+    .elseif (\bits) == 3
+    bic.w   \a, \a, \a_xor
+    eor.w   \plane, \a_xor, \b
+    and.w   \b, \b, \a_xor
+    eor.w   \b, \b, \a
+    .else
+    orr.w   \a, \a, \a_xor
+    eor.w   \b, \b, \a_xor
+    bic.w   \b, \b, \b_xor
+    eor.w   \b, \b, \a
+    eor.w   \a, \a, \a_xor
+    eor.w   \plane, \a_xor, \b_xor
+    .endif
+.endm
+
+/* One of the two, for the plane `level` above the lowest. .Lunset has a bit for each such level
+ * that is still zero. */
+.macro count_bits level, bits, plane, a, a_xor, b, b_xor
+    .if (.Lunset >> \level) & 1
+    start_bits \bits, \plane, \a, \a_xor, \b, \b_xor
+    .set .Lunset, .Lunset - (1 << \level)
+    .else
+    add_bits \bits, \plane, \a, \a_xor, \b, \b_xor
+    .endif
+.endm
+
 /* Loads the rows of this batch from `from` on, as far as there are any. */
 .macro load_rows from, registers:vararg
     .set .Lrow, \from
@@ -67,13 +101,14 @@ second .req lr
     pair_rows \from+2, \c, \d
     pair_rows \from+4, \e, \f
     pair_rows \from+6, \g, \h
-    add_bits .Lrows-\from, lowest, \a, \b, \c, \d
-    add_bits .Lrows-\from-4, lowest, \e, \f, \g, \h
-    add_bits (.Lrows-\from+1)/2, second, \a, \c, \e, \g
+    count_bits 0, .Lrows-\from, lowest, \a, \b, \c, \d
+    count_bits 0, .Lrows-\from-4, lowest, \e, \f, \g, \h
+    count_bits 1, (.Lrows-\from+1)/2, second, \a, \c, \e, \g
 .endm
 
 /* Fetches the planes from `from` on, as far as there are any. The first batch finds the bonus
- * there instead: its loads come before its moves, so that they follow one another. */
+ * there instead, and zeroes the planes that count_bits will not start. Loads come first, so that
+ * they follow one another. */
 .macro load_planes from, registers:vararg
     .irp loads, 1, 0
     .set .Lplane, \from
@@ -84,7 +119,7 @@ second .req lr
     ldr.w   \register, [record, #PLANE_BYTES(.Lplane)]
     .elseif \loads && .Lfavoured
     ldr.w   \register, [bonus]
-    .elseif \loads == 0 && .Lfirst && .Lfavoured == 0
+    .elseif \loads == 0 && .Lfirst && .Lfavoured == 0 && .Lplane >= .Lbase + 4
     mov.w   \register, #0
     .endif
     .endif
@@ -99,7 +134,7 @@ second .req lr
     .endif
 .endm
 
-/* Adds the one carry in r2 to the planes from `from` on, of which the first .Lreached can change. */
+/* Adds the carry in r2 to the planes from `from` on. Those from .Lreached on cannot change. */
 .macro ripple from, registers:vararg
     .set .Lplane, \from
     .irp register, \registers
@@ -122,6 +157,8 @@ second .req lr
 .macro tally_batch first, base, end, idle=0
     .set .Lplanes, COUNT_PLANES - \idle
     .set .Lfirst, \first
+    .set .Lbase, \base
+    .set .Lunset, \first * (15 - (((COUNT_BONUS / 2 * 2) >> \base) & 15))
     .if .Lfirst
     .set .Lrows, COUNT_FIRST_ROWS
     .set .Lmost, (COUNT_FIRST_ROWS << \base) + COUNT_BONUS
@@ -148,9 +185,9 @@ second .req lr
     add_rows 8, r10, r3, r4, r5, r11, r7, r8, r9
     load_planes \base+2, r3, r4, r5, r7, r8, r9
     store_plane \base, lowest
-    add_bits (.Lrows+3)/4, r3, r2, r6, r10, r11
+    count_bits 2, (.Lrows+3)/4, r3, r2, r6, r10, r11
     store_plane \base+1, second
-    add_bits (.Lrows+7)/8, r4, r2, r10
+    count_bits 3, (.Lrows+7)/8, r4, r2, r10
     store_plane \base+2, r3
     store_plane \base+3, r4
     ripple  \base+4, r5, r7, r8, r9
