@@ -112,6 +112,12 @@ def test_kat_against_a_response_file(cbm4, count0, wrong, verdict):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("flags", ["--opt size", "--opt debug", "--lto", "--impl portable"])
+def test_kat_under_other_builds(cbm4, flags):
+    assert cbm4(f"kat {SET} {flags}").out.startswith("PASS")
+
+
+@pytest.mark.slow
 def test_kat_over_all_counts(cbm4):
     assert "counts 0 to 9" in cbm4(f"kat {SET} --all-counts").out
 
