@@ -52,13 +52,7 @@ def build(
     directory = cache_directory() / hashlib.sha256(key.encode()).hexdigest()[:24]
     if (directory / output).exists():
         return directory / output
-    try:
-        directory.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix="partial-", dir=directory.parent))
-    except OSError as error:
-        raise Cbm4Error(
-            f"cannot use {directory.parent} as the build cache: {error.strerror}; set CBM4_CACHE"
-        ) from error
+    scratch = scratch_directory()
     try:
         for name, content in contents.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -71,6 +65,18 @@ def build(
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     return directory / output
+
+
+def scratch_directory() -> Path:
+    """A new, empty directory in the cache, for the caller to remove."""
+    root = cache_directory()
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(prefix="partial-", dir=root))
+    except OSError as error:
+        raise Cbm4Error(
+            f"cannot use {root} as the build cache: {error.strerror}; set CBM4_CACHE"
+        ) from error
 
 
 def clang_target_flags() -> list[str]:

@@ -53,6 +53,14 @@ def test_a_reset_ends_a_command():
         device.keygen(reset_and_draw)
 
 
+def test_a_wire_that_comes_loose(monkeypatch):
+    board = VirtualBoard()
+    device = Device(board, find_set("qcmdpc80"))
+    monkeypatch.setattr(board, "write", lambda _: None)
+    with pytest.raises(DeviceError, match="stopped answering"):
+        device.keygen()
+
+
 def test_an_unplugged_adapter():
     near, far = os.openpty()
     with SerialBoard(os.ttyname(far)) as board:

@@ -78,6 +78,12 @@ def test_other_systems_ask_st_info(cbm4, machine, monkeypatch, found, verdict):
     assert verdict in cbm4("doctor").out
 
 
+def test_an_unusable_cache_is_not_blamed_on_the_compiler(cbm4, machine, monkeypatch):
+    monkeypatch.setenv("CBM4_CACHE", os.devnull)
+    outcome = cbm4("doctor", status=1)
+    assert "set CBM4_CACHE" in outcome.err and not outcome.out
+
+
 def test_auto_takes_the_only_adapter(cbm4, machine):
     assert "no USB-serial adapter" in cbm4("run --uart auto", status=1).err
     machine.plug_adapter("first")

@@ -7,12 +7,15 @@ import click
 from cbm4.cli.output import say
 from cbm4.doctor import CHECKS, system
 from cbm4.errors import Cbm4Error
+from cbm4.toolchain import scratch_directory
 
 
 @click.command()
 @click.option("--board", is_flag=True, help="Fail also for what only a real board needs.")
 def doctor(board: bool) -> int:
     """Check the tools and hardware, and say how to get what is missing."""
+    # Without a cache, the compilers would get the blame.
+    scratch_directory().rmdir()
     failed = False
     for check in CHECKS:
         try:
