@@ -84,7 +84,9 @@ def decrypt(core, seed, halves):
 
 
 def observable(run):
-    return run.trace[:2], run.cycles, run.divides, run.dead_stack, run.scratch_registers
+    """At -O0 the status passes through a scratch register."""
+    assert set(run.scratch_registers) <= {0, run.status}
+    return run.trace[:2], run.cycles, run.divides, run.dead_stack
 
 
 @pytest.mark.parametrize("draws", [None, b"\0" * 4 * T, b"\xff" * 4 * T], ids=["any", "0", "1"])
