@@ -24,6 +24,8 @@ enum {
     CBM4_ERROR_STATE = -10     /* the stream was not begun, or has ended */
 };
 
+/* The interval holds for the Thumb-2 implementations at -Os and above. In `portable` on a
+ * Cortex-M4, one ring product of the largest sets takes several times as long. */
 typedef enum {
     CBM4_EVENT_WORK, /* computation goes on; the next event is at most 10 M cycles away */
     CBM4_EVENT_ERASE /* one block of storage is about to be erased, which may take seconds */
