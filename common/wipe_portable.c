@@ -6,7 +6,9 @@
 
 #define STACK_WORDS 1024
 
-#if defined(__has_attribute)
+/* gcc knows the attribute on every target, but stops with an error on some, such as PowerPC. */
+#if defined(__has_attribute) && \
+    (defined(__arm__) || defined(__aarch64__) || defined(__i386__) || defined(__x86_64__))
 #if __has_attribute(zero_call_used_regs)
 #define CLEARS_REGISTERS __attribute__((zero_call_used_regs("all")))
 #endif
