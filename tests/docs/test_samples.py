@@ -11,13 +11,14 @@ import pytest
 
 from cbm4 import firmware
 from cbm4.catalog import find_set
-from support.images import finish, start
+from support.images import OPENCM3_DIR, finish, start
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-RUN_ELSEWHERE = re.compile(r"make (test|lint|flash|tls-demo)\b|pip install|--uart|cbm4 flash")
-"""This test run itself, and what needs hardware or a download, which other tests cover."""
+RUN_ELSEWHERE = re.compile(r"make test\b|--uart|--board" + r"|libopencm3" * (not OPENCM3_DIR))
+"""This test run itself, and what needs a real board; tests/cli has those with a mock of one."""
+FEWER_TRIALS = re.compile(r"^(cbm4 simulate[^#\n]*)", re.MULTILINE)
 
 
 def blocks(page, language):
@@ -28,7 +29,7 @@ def pages_with(language, quick=()):
     return [
         pytest.param(page, id=page.name, marks=() if page.name in quick else pytest.mark.slow)
         for page in PAGES
-        if blocks(page, language)
+        if blocks(page, language) and page.name != "cli.md"  # tests/cli runs that page
     ]
 
 
@@ -37,6 +38,8 @@ def checkout(tmp_path):
     """A copy of the tree, and a function that runs a command in it with `cbm4` on the path."""
     tree, tools = tmp_path / "cbm4", tmp_path / "bin"
     shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns(".*", "build", "bin", "elf", "tests"))
+    (tree / ".venv").symlink_to(sys.prefix)
+    (tree / ".tools").symlink_to(ROOT / ".tools")
     tools.mkdir()
     (tools / "cbm4").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m cbm4 "$@"\n')
     (tools / "cbm4").chmod(0o755)
@@ -60,6 +63,7 @@ def checkout(tmp_path):
 def test_commands(page, checkout):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
     script = "\n".join(line for line in lines if not RUN_ELSEWHERE.search(line))
+    script = FEWER_TRIALS.sub(r"\1 -n 200 ", script)
     assert "ERROR" not in checkout("bash", "-euo", "pipefail", "-c", script)
 
 
@@ -102,6 +106,14 @@ C_SAMPLES = {
         "size_t receive(uint8_t *out, size_t n) { (void)out; return calls++ < 256 ? n : 0; }",
         "", "memcmp(ss, again, 32) != 0",
     ),
+    "tls.md": (
+        "mceliece348864f", "m4f",
+        "uint8_t device_secret[32], signer_public_key[32]; void *socket;\n"
+        "const cbm4_env env = {my_random, NULL, NULL};\n"
+        "int read_all(void *c, uint8_t *out, size_t n) { (void)c; return !memset(out, 0, n); }\n"
+        "int write_all(void *c, const uint8_t *data, size_t n) { return c || !data || !n; }",
+        "", "status != CBM4_OK && !psk[0]",
+    ),
     "qc-mdpc.md": (
         "qcmdpc80", "m4f-nocache",
         "BUFFERS, pk[CRYPTO_PUBLICKEYBYTES], message[1024] = {1, 2, 3}; int status;",
@@ -119,7 +131,10 @@ def test_c_samples(page):
         declarations="".join(includes.findall(text)) + declarations,
         before=before, sample=includes.sub("", text), holds=holds,
     )  # fmt: skip
-    image = firmware.build_program({"sample.c": source}, kem=find_set(name), impl=impl)
+    files = {"sample.c": source}
+    if "exchange.h" in text:
+        files |= {path.name: path.read_text() for path in ROOT.glob("common/exchange/*")}
+    image = firmware.build_program(files, kem=find_set(name), impl=impl)
     assert finish(start(image)) == "holds\n#\n"
 
 
