@@ -22,7 +22,8 @@ CBM4_INLINE uint32_t walk_window_word(const walk_window *window, const uint32_t 
     uint32_t first = ct_select(window->two_words, words[2], words[0]);
     uint32_t second = ct_select(window->two_words, words[3], words[1]);
     uint32_t third = ct_select(window->two_words, words[4], words[2]);
-    uint32_t low = ct_select(window->one_word, second, first);
+    /* The barrier keeps the shifts scalar: Valgrind cannot follow a vector's secret shift count. */
+    uint32_t low = ct_barrier(ct_select(window->one_word, second, first));
     uint32_t high = ct_select(window->one_word, third, second);
     return (low >> window->bits | high << 1 << (31 - window->bits)) & window->real;
 }

@@ -29,7 +29,7 @@ def test_every_offset(name):
     [
         # Only an erased key takes this read beyond the end.
         ("if ((sk[0] & sk[1] & sk[2]) == 0xFF) { ss[0] ^= ct[KEM_CT_BYTES]; }", "buffer-overflow"),
-        pytest.param("ss[0] ^= *(const uint32_t *)ct & 0;", "misaligned", marks=pytest.mark.slow),
+        pytest.param("(void)*(volatile uint32_t *)ct;", "misaligned", marks=pytest.mark.slow),
     ],
     ids=["overread", "alignment"],
 )
