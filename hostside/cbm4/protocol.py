@@ -131,8 +131,11 @@ class Link:
         raise DeviceError(self.board.silence_advice)
 
     def leave(self) -> None:
-        """Asks the device, once, to go back to the rate at which the next host will greet it."""
-        self._hello(DEFAULT_BAUD, _PROBE_SECONDS)
+        """Asks the device, once, to go back to the rate at which the next host will greet it.
+
+        A device that is computing does not hear that, and is not waited for.
+        """
+        self._hello(DEFAULT_BAUD, _PROBE_SECONDS, outlast_work=False)
         self.board.set_baud(DEFAULT_BAUD)
 
     def exchange(self, kind: Type, payload: bytes = b"") -> Frame:
@@ -151,9 +154,9 @@ class Link:
                 return frame
         raise DeviceError("the device has stopped answering; it may have reset or been unplugged")
 
-    def _hello(self, baud: int, patience: float) -> Frame | None:
+    def _hello(self, baud: int, patience: float, outlast_work: bool = True) -> Frame | None:
         self.board.write(self._number(Type.HELLO, struct.pack("<I", baud)))
-        return self._await(self._answers, patience)
+        return self._await(self._answers, patience, outlast_work)
 
     def _number(self, kind: Type, payload: bytes) -> bytes:
         self._sequence = (self._sequence + 1) % 256
@@ -162,8 +165,10 @@ class Link:
     def _answers(self, frame: Frame) -> bool:
         return frame.sequence == self._sequence and Type.IDENTITY <= frame.type <= Type.DONE
 
-    def _await(self, wanted: Callable[[Frame], bool], patience: float) -> Frame | None:
-        """Each heartbeat renews the patience."""
+    def _await(
+        self, wanted: Callable[[Frame], bool], patience: float, outlast_work: bool = True
+    ) -> Frame | None:
+        """Each heartbeat renews the patience; without `outlast_work`, only that of an erase."""
         deadline = self.board.now() + patience
         while (left := deadline - self.board.now()) > _INSTANT:
             if not (frame := self._receive(left)):
@@ -173,7 +178,8 @@ class Link:
             if frame.type == Type.BUSY and len(frame.payload) == _HEARTBEAT.size:
                 erasing, kibicycles, pk_bytes = _HEARTBEAT.unpack(frame.payload)
                 self.on_beat(Heartbeat(erasing, kibicycles << 10, pk_bytes))
-                deadline = self.board.now() + max(patience, _SILENCE_SECONDS)
+                if erasing or outlast_work:
+                    deadline = self.board.now() + max(patience, _SILENCE_SECONDS)
         report, self._pending = _FAULT.search(self._pending), b""
         if report:
             raise DeviceError(f"the device has crashed: {report[1].decode('ascii', 'replace')}")

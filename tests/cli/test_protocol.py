@@ -191,6 +191,21 @@ def test_a_reset_is_reported(kem):
         Device(board, kem, baud=38400, on_progress=on_progress).keygen()
 
 
+def test_an_interrupted_host_does_not_wait_for_the_computation(kem):
+    board, pending = board_with(lossy_uart=True), [KeyboardInterrupt]
+
+    def on_progress(progress):
+        if "cycles" in progress.activity and pending:
+            raise pending.pop()
+
+    device = Device(board, kem, baud=38400, on_progress=on_progress)
+    with pytest.raises(KeyboardInterrupt):
+        device.measure(24)
+    start = board.now()
+    device.link.leave()
+    assert board.now() - start < 1
+
+
 def test_level_5_runs_under_the_watchdog_with_the_slowest_flash_and_shows_progress():
     kem, seen = find_set("mceliece6960119f"), []
     board = board_with(worst_case=True)
