@@ -82,15 +82,16 @@ class Output:
     replace: bool = True
 
 
-def spare_secret_keys(kem: KemSet, *paths: Path | None) -> None:
+def spare_secret_keys(*paths: Path | None) -> None:
     """Refuses to let a mistyped option put another kind of output in the place of a secret key."""
     for path in filter(None, paths):
         with writing(path):
-            if path.is_file() and path.stat().st_size == kem.sk_bytes:
-                raise InputError(
-                    f"{path} has the length of a secret key of {kem.name}; "
-                    "choose another name, or remove it first"
-                )
+            size = path.stat().st_size if path.is_file() else None
+        if names := [kem.name for kem in all_sets() if kem.sk_bytes == size]:
+            raise InputError(
+                f"{path} has the length of a secret key of {', '.join(names)}; "
+                "choose another name, or remove it first"
+            )
 
 
 def check_outputs(outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> None:

@@ -68,6 +68,7 @@ def test_the_rng_repeats_only_with_a_seed(cbm4, key_files):
         ("keygen mceliece8192128f --store --flash-file new", "does not fit"),
         (f"encaps {SET} --pk pk --ct pk --ss ss", "named twice"),
         (f"encaps {SET} --pk pk --ct sk --ss ss", "length of a secret key"),
+        ("keygen hqc-1 --pk sk --sk new", "length of a secret key of mceliece348864, "),
         ("encaps mceliece460896 --pk pk --ct new --ss ss", "public key of mceliece348864, "),
         (f"decaps {SET} --sk sk --ss ss", "Missing option '--ct'"),
         (f"provision {SET} --flash-file new", "--sk FILE"),

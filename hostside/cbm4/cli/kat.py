@@ -61,7 +61,7 @@ def _check_file(target: Target, kem: KemSet, path: Path, counts: int | None) -> 
 
 def _write_file(target: Target, kem: KemSet, path: Path, counts: int) -> Verdict:
     check_outputs([Output(path)], target.files)
-    spare_secret_keys(kem, path)
+    spare_secret_keys(path)
     with target.device(kem) as device:
         write_files({Output(path): response_file(device, counts)})
     return Verdict(True, f"wrote {counts} {'record' if counts == 1 else 'records'} to {path}")

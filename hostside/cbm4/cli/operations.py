@@ -40,7 +40,7 @@ def keygen(
     public = [Output(pk)] if pk else []
     secret = [Output(sk, secret=True, replace=force)] if sk else []
     check_outputs(public + secret, target.files)
-    spare_secret_keys(kem, None if force else pk)
+    spare_secret_keys(None if force else pk)
     with _timed(target, kem, "generated a key pair") as device:
         if sk:
             keys = list(device.keygen())
@@ -65,7 +65,7 @@ def encaps(kem: KemSet, pk: Path | None, stored: bool, ct: Path, ss: Path, targe
     key = read_part(pk, kem, "pk") if pk else None
     outputs = [Output(ct), Output(ss, secret=True)]
     check_outputs(outputs, [*filter(None, [pk]), *target.files])
-    spare_secret_keys(kem, ct, ss)
+    spare_secret_keys(ct, ss)
     with _timed(target, kem, "encapsulated") as device:
         results = device.encaps(key) if key else Store(device).encaps()
         write_files(dict(zip(outputs, results, strict=True)))
@@ -85,7 +85,7 @@ def decaps(kem: KemSet, sk: Path | None, stored: bool, ct: Path, ss: Path, targe
     ciphertext = read_part(ct, kem, "ct")
     output = Output(ss, secret=True)
     check_outputs([output], [*filter(None, [sk]), ct, *target.files])
-    spare_secret_keys(kem, ss)
+    spare_secret_keys(ss)
     with _timed(target, kem, "decapsulated") as device:
         secret = device.decaps(key, ciphertext) if key else Store(device).decaps(ciphertext)
         write_files({output: secret})

@@ -19,8 +19,12 @@ def require_lasting_flash(target: Target) -> None:
 
 
 def refuse_to_replace(store: Store, kem: KemSet) -> None:
-    if any(entry.set == kem.name for entry in store.entries()):
-        raise InputError(f"the board already holds a key of {kem.name}; --force replaces it")
+    if held := [entry for entry in store.entries() if entry.set == kem.name]:
+        what = "secret key" if any(e.sk_bytes or e.compact_bytes for e in held) else "key"
+        raise InputError(
+            f"the board already holds a {what} of {kem.name}; --force replaces the set's whole "
+            "entry, both keys"
+        )
 
 
 @click.command()
@@ -80,7 +84,7 @@ def export(kem: KemSet, pk: Path, target: Target) -> None:
     """Read a stored public key. Stored secret keys cannot be read."""
     require_lasting_flash(target)
     check_outputs([Output(pk)], target.files)
-    spare_secret_keys(kem, pk)
+    spare_secret_keys(pk)
     with target.device(kem) as device:
         write_files({Output(pk): Store(device).public_key()})
 
