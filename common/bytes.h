@@ -45,6 +45,12 @@ CBM4_INLINE void store32(uint8_t *out, uint32_t x)
 #endif
 }
 
+CBM4_INLINE void store64(uint8_t *out, uint64_t x)
+{
+    store32(out, (uint32_t)x);
+    store32(out + 4, (uint32_t)(x >> 32));
+}
+
 /* Turns native words into little-endian bytes in place, or back. Free on a little-endian host. */
 CBM4_INLINE void swap_little_endian(uint32_t *words, size_t count)
 {

@@ -96,7 +96,7 @@ typedef struct {
 } exchange_compact_workspace;
 
 /* exchange_key_hash and exchange_offer for a compact key, whose public key they produce as they
- * go. CBM4_ERROR_KEY: it is no compact key of this set. */
+ * go. CBM4_ERROR_KEY: it is no compact key of this size. */
 #define exchange_compact_key_hash CBM4_NAME(exchange_compact_key_hash)
 int exchange_compact_key_hash(uint8_t *hash, const uint8_t *compact,
                               exchange_compact_workspace *workspace, const cbm4_env *env);

@@ -55,23 +55,6 @@ void ring_add(uint32_t *sum, const uint32_t *a)
     }
 }
 
-void ring_add_to_packed(uint8_t *sum, const uint32_t *a)
-{
-    for (size_t i = 0; i < WHOLE_WORDS; i++) {
-        store32(sum + 4 * i, load32(sum + 4 * i) ^ a[i]);
-    }
-    store_tail(sum, load_tail(sum) ^ a[RING_WORDS - 1]);
-}
-
-void ring_add_packed(uint32_t *sum, const uint8_t *a)
-{
-    for (size_t i = 0; i + 1 < RING_WORDS; i++) {
-        sum[i] ^= load32(a + 4 * i);
-    }
-    uint32_t last = WHOLE_WORDS < RING_WORDS ? load_tail(a) : load32(a + RING_BYTES - 4);
-    sum[RING_WORDS - 1] ^= last & RING_LAST_MASK;
-}
-
 /* The number of ones in each nibble. */
 CBM4_INLINE uint32_t nibble_weights(uint32_t x)
 {

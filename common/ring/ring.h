@@ -40,14 +40,6 @@ void ring_pack(uint8_t *out, const uint32_t *a);
 #define ring_add CBM4_NAME(ring_add)
 void ring_add(uint32_t *sum, const uint32_t *a);
 
-/* The same for a packed sum, whose padding takes that of `a`. */
-#define ring_add_to_packed CBM4_NAME(ring_add_to_packed)
-void ring_add_to_packed(uint8_t *sum, const uint32_t *a);
-
-/* The same for a packed summand, whose padding is dropped. */
-#define ring_add_packed CBM4_NAME(ring_add_packed)
-void ring_add_packed(uint32_t *sum, const uint8_t *a);
-
 /* The number of ones. */
 #define ring_weight CBM4_NAME(ring_weight)
 uint32_t ring_weight(const uint32_t *a);

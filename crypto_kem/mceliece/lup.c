@@ -68,8 +68,7 @@ static void exchange_columns(lup_state *state, uint16_t *order, uint8_t pivot_wo
         exchange_column(state->panel, order + MCE_PK_ROWS - 32, i, chosen);
         pivots |= chosen;
     }
-    store32(pivot_word, (uint32_t)pivots);
-    store32(pivot_word + 4, (uint32_t)(pivots >> 32));
+    store64(pivot_word, pivots);
 }
 
 /* Makes step s from strip k of the panel, and stores it. */

@@ -40,8 +40,7 @@ static int attempt(uint8_t *sk, scratch_log *factors, goppa_code *code, secret_k
         /* The test took the room of most of the order. The control bits' place is still free. */
         CBM4_TRY(expand_seed(sk, state, sk + MCE_SK_CONTROL, env));
     }
-    store32(sk + MCE_SK_PIVOTS, 0xFFFFFFFF);
-    store32(sk + MCE_SK_PIVOTS + 4, 0);
+    store64(sk + MCE_SK_PIVOTS, 0xFFFFFFFF);
     return lup_factor(factors, state->order, sk + MCE_SK_PIVOTS, code, &state->phase.lup);
 }
 

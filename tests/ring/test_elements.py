@@ -35,8 +35,6 @@ def test_packing_and_sums(ring, offset, rng):
     assert result("ring_unpack_with_padding", ring.blank("RING_WORDS"), packed()) == padded
     assert result("ring_pack", Buffer.blank(size, offset), ring.encode(padded)) == padded
     assert result("ring_add", Buffer(ring.encode(other)), ring.encode(element)) == other ^ element
-    assert result("ring_add_packed", Buffer(ring.encode(other)), packed()) == other ^ element
-    assert result("ring_add_to_packed", packed(), ring.encode(other)) == other ^ padded
     in_place = Buffer(packed().data.ljust(ring.element_bytes, b"\xff"))
     assert result("ring_unpack", in_place, in_place) == element
 

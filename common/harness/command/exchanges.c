@@ -84,12 +84,6 @@ int command_kat(command *job)
 
 /* ---- Benchmarks ---- */
 
-static void store64(uint8_t *out, uint64_t x)
-{
-    store32(out, (uint32_t)x);
-    store32(out + 4, (uint32_t)(x >> 32));
-}
-
 static int report(uint8_t operation, const harness_cost *cost)
 {
     uint8_t record[29] = {operation};

@@ -135,7 +135,6 @@ int command_decaps_stored(command *job)
     const uint8_t *sk;
 
     CBM4_TRY(find(CBM4_KEY_SECRET, KEM_SK_BYTES, &sk));
-    /* An m4f-nocache build may read at secret addresses, which flash and its cache would show. */
     memcpy(job->sk, sk, KEM_SK_BYTES);
     return decapsulate_for_host(job);
 }

@@ -115,12 +115,6 @@ int link_write(void *context, const uint8_t *data, size_t length)
     return 0;
 }
 
-static void store64(uint8_t *out, uint64_t x)
-{
-    store32(out, (uint32_t)x);
-    store32(out + 4, (uint32_t)(x >> 32));
-}
-
 void link_close(serial_link *link, bool ok, const char *text, size_t stack_bytes)
 {
     enum { OK = 0, COMPUTING = 1, ELAPSED = 9, STACK = 17, TEXT = 21 };
