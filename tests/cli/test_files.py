@@ -42,12 +42,13 @@ def test_a_ciphertext_is_read_in_any_usual_form(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (bytes(128), ["has 128 bytes", "has 96", "ciphertext of mceliece348864pc, "]),
+        (bytes(156), ["has 156 bytes", "has 96", "ciphertext of mceliece460896, "]),
+        (bytes(128), ["has 128 bytes", "has 96", "round 3, so use the set mceliece348864pcf"]),
         (VALUES["sk"], ["6,492", "fits a secret key of mceliece348864f"]),
         (b"", ["has 0 bytes", "fits no set"]),
         (CT.hex()[:96].encode(), ["read as hexadecimal, has 48 bytes"]),
     ],
-    ids=["other set", "other part", "empty", "half in hex"],
+    ids=["other set", "other round", "other part", "empty", "half in hex"],
 )
 def test_a_wrong_length_is_explained(tmp_path, content, words):
     (tmp_path / "ct").write_bytes(content)
