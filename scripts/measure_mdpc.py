@@ -1,4 +1,4 @@
-"""Writes the tables of docs/qc-mdpc.md and docs/bike.md, in modelled cycles."""
+"""Writes the table of docs/qc-mdpc.md, in modelled cycles."""
 
 import random
 import tempfile
@@ -8,35 +8,11 @@ from cbm4 import toolchain, vendor
 from cbm4.catalog import KemSet, find_set
 from cbm4.cli.output import Cell
 from cbm4.emulator.core import Buffer, Core, build_library
-from cbm4.paths import SOURCES
-from doc_tables import ROOT, markdown, millions, write_tables
+from doc_tables import ROOT, markdown, write_tables
 
-PAPER_MULTIPLICATIONS = {"bikel1": 16, "bikel3": 18, "bikel5": 19}
-"""Of the algorithm of Drucker, Gueron and Kostic, for each r."""
 NOCACHE = "m4f-nocache"
 BARE_BLOCK_BYTES, BARE_SK_BYTES = 1816, 180
 BARE_ENV = '#include "nist.h"\nconst cbm4_env drawing = {nist_random, 0, 0};\n'
-
-
-def chain_length(kem: KemSet) -> int:
-    chains = (SOURCES / "common/ring/invert_chains.h").read_text(encoding="utf-8")
-    return chains.split(f"RING_R == {kem.macros['RING_R']}\n")[1].split("#endif")[0].count("{")
-
-
-def inversion_row(name: str) -> list[Cell]:
-    """Cycles do not depend on the data, so any positions serve."""
-    kem = find_set(name)
-    row: list[Cell] = [f"`{name}`", PAPER_MULTIPLICATIONS[name], chain_length(kem)]
-    for impl in ("m4f", NOCACHE):
-        core = Core(build_library(kem, impl), kem.prefix(impl))
-        out, scratch = (Buffer(bytes(kem.macros["KEM_KEYPAIR_WORKSPACE_BYTES"])) for _ in range(2))
-        if impl == "m4f":
-            row.append(millions(core.call("palindrome_invert", out, scratch, 0).cycles))
-        positions = bytes(4 * kem.macros["MDPC_D"])
-        row.append(
-            millions(core.call("ring_quotient", out, positions, positions, scratch, 0).cycles)
-        )
-    return row
 
 
 def bare_flash(kem: KemSet) -> int:
@@ -70,7 +46,3 @@ def bare_rows() -> list[list[Cell]]:
 
 if __name__ == "__main__":
     write_tables(ROOT / "docs/qc-mdpc.md", {"bare": markdown(["", "paper", "cbm4"], bare_rows())})
-    header = ["Set", "paper: full-size products", "cbm4: half-size products", "inversion",
-              "whole quotient, `m4f`", f"`{NOCACHE}`"]  # fmt: skip
-    rows = [inversion_row(name) for name in PAPER_MULTIPLICATIONS]
-    write_tables(ROOT / "docs/bike.md", {"inversion": markdown(header, rows)})
