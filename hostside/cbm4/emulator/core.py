@@ -107,7 +107,9 @@ class Core:
         self._meter = Meter(self.cpu, at_168, trace)
         self._random: Random | None = None
         stub = self.symbols["randombytes"] & ~1
-        self.cpu.hook_add(unicorn.UC_HOOK_CODE, self._on_randombytes, begin=stub, end=stub)
+        # Unicorn calls a hook directly only while it is the only one of its kind.
+        kind = unicorn.UC_HOOK_BLOCK if trace else unicorn.UC_HOOK_CODE
+        self.cpu.hook_add(kind, self._on_randombytes, begin=stub, end=stub)
 
     def call(
         self,

@@ -1,13 +1,13 @@
 /* Counts cycles and hashes traces on a bare core. timing.py is the only caller. */
 #include "accelerator.h"
 #include "thumb.h"
+#include "transfer.h"
 #include <stdlib.h>
 #include <string.h>
 
 #define FLASH_BASE 0x08000000U
 #define FLASH_BYTES 0x00400000U
 #define RAM_FIRST 0x10000000U
-#define RAM_LAST 0x2FFFFFFFU
 #define HALFWORDS (CODE_BYTES / 2)
 
 /* Mirrored by timing.Counters. */
@@ -28,6 +28,13 @@ struct probe {
     uint64_t hashes[PROBE_SAMPLES], pcs[PROBE_SAMPLES];
 };
 
+/* What tracing knows of the instruction at one address. */
+struct step {
+    bool decoded;
+    uint16_t code[2];
+    struct transfer transfer;
+};
+
 struct meter {
     struct counters counters;
     struct probe *probe;
@@ -35,6 +42,7 @@ struct meter {
     struct pipeline pipeline;
     struct block *running;
     struct accelerator art;
+    struct step *steps; /* by halfword; null unless tracing */
     struct block *blocks[HALFWORDS];
 };
 
@@ -71,56 +79,67 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *user)
     }
 }
 
-static void on_access(uc_engine *uc, uc_mem_type type, uint64_t address, int size, int64_t value,
-                      void *user)
+static void charge(struct meter *meter, unsigned cycles)
+{
+    meter->counters.cycles += cycles;
+    meter->counters.cycles_168 += meter->art.wait_states ? cycles : 0;
+    meter->running->spent += cycles;
+}
+
+static void on_flash_read(uc_engine *uc, uc_mem_type type, uint64_t address, int size,
+                          int64_t value, void *user)
 {
     (void)type;
     (void)value;
     struct meter *meter = user;
-    struct counters *n = &meter->counters;
     struct access access = pipeline_access(uc, address, size);
+    if (!meter->steps) {
+        charge(meter, access.extra_cycles);
+    }
+    meter->counters.cycles_168 += accelerator_read(&meter->art, address);
+}
+
+static uint32_t read_register(uc_engine *uc, int number)
+{
+    static const int names[] = {[13] = UC_ARM_REG_SP, [14] = UC_ARM_REG_LR};
+    uint32_t value = 0;
+    if (number != NO_REGISTER) {
+        uc_reg_read(uc, number < 13 ? UC_ARM_REG_R0 + number : names[number], &value);
+    }
+    return value;
+}
+
+static void trace_transfer(uc_engine *uc, struct meter *meter, const struct transfer *t,
+                           uint32_t pc)
+{
+    uint32_t address =
+        read_register(uc, t->base) + (read_register(uc, t->index) << t->shift) + t->offset;
     trace_event(meter, address < RAM_FIRST ? FLASH_ADDRESSES : RAM_ADDRESSES,
-                (uint64_t)access.pc << 32 | address, access.pc);
-    n->cycles += access.extra_cycles;
-    meter->running->spent += access.extra_cycles;
-    if (access.faults) {
-        n->misaligned_pc = access.pc;
-    }
-    if (meter->art.wait_states) {
-        n->cycles_168 += access.extra_cycles;
-        n->cycles_168 += address < RAM_FIRST ? accelerator_read(&meter->art, address) : 0;
+                (uint64_t)pc << 32 | address, pc);
+    unsigned extra_cycles = pipeline_unaligned_cycles(address, t->size);
+    if (extra_cycles) {
+        charge(meter, extra_cycles);
+        meter->counters.misaligned_pc = t->strict ? pc : meter->counters.misaligned_pc;
     }
 }
 
-/* A division takes 2 to 12 cycles by its operands, so they count as control flow. */
-static void on_divide(uc_engine *uc, uint64_t address, uint32_t size, void *user)
+/* Unicorn does not come here for an instruction whose condition fails. */
+static void on_instruction(uc_engine *uc, uint64_t pc, uint32_t size, void *user)
 {
-    (void)size;
     struct meter *meter = user;
-    uint16_t code[2] = {0};
-    uc_mem_read(uc, address, code, sizeof code);
-    for (int i = 0; i < 2; i++) {
-        int number = code[i] & 15;
-        uint32_t value = 0;
-        uc_reg_read(uc, number == 14 ? UC_ARM_REG_LR : UC_ARM_REG_R0 + number, &value);
-        trace_event(meter, FLOW, value, address);
+    struct step *step = &meter->steps[(pc - FLASH_BASE) / 2];
+    if (!step->decoded) {
+        uc_mem_read(uc, pc, step->code, size);
+        step->transfer = transfer_decode(step->code, pc);
+        step->decoded = true;
     }
-}
-
-static void hook_divides(uc_engine *uc, struct meter *meter)
-{
-    uint16_t *code = malloc(CODE_BYTES);
-    if (!code || uc_mem_read(uc, FLASH_BASE, code, CODE_BYTES) != UC_ERR_OK) {
-        abort();
+    if (step->transfer.size) {
+        trace_transfer(uc, meter, &step->transfer, pc);
+    } else if (thumb_is_division(step->code)) {
+        /* It takes 2 to 12 cycles by its operands, so they count as control flow. */
+        trace_event(meter, FLOW, read_register(uc, step->code[0] & 15), pc);
+        trace_event(meter, FLOW, read_register(uc, step->code[1] & 15), pc);
     }
-    for (uint32_t i = 0; i + 1 < HALFWORDS; i++) {
-        if (thumb_is_division(&code[i])) {
-            uc_hook hook = 0;
-            uint32_t at = FLASH_BASE + 2 * i;
-            uc_hook_add(uc, &hook, UC_HOOK_CODE, on_divide, meter, at, at);
-        }
-    }
-    free(code);
 }
 
 /* Unicorn takes its slow path for every store to a page that its MMU calls executable, whatever
@@ -168,14 +187,17 @@ struct meter *meter_attach(uc_engine *uc, unsigned wait_states, bool trace)
     uc_ctl_tlb_mode(uc, UC_TLB_VIRTUAL);
     uc_hook_add(uc, &hook, UC_HOOK_TLB_FILL, on_translate, NULL, 1, 0);
     uc_hook_add(uc, &hook, UC_HOOK_BLOCK, on_block, meter, FLASH_BASE, FLASH_BASE + CODE_BYTES - 1);
-    if (wait_states || trace) {
-        uc_hook_add(uc, &hook, UC_HOOK_MEM_READ, on_access, meter, FLASH_BASE,
+    if (wait_states) {
+        uc_hook_add(uc, &hook, UC_HOOK_MEM_READ, on_flash_read, meter, FLASH_BASE,
                     FLASH_BASE + FLASH_BYTES - 1);
     }
     if (trace) {
-        hook_divides(uc, meter);
-        uc_hook_add(uc, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, meter, RAM_FIRST,
-                    RAM_LAST);
+        meter->steps = calloc(HALFWORDS, sizeof *meter->steps);
+        if (!meter->steps) {
+            abort();
+        }
+        uc_hook_add(uc, &hook, UC_HOOK_CODE, on_instruction, meter, FLASH_BASE,
+                    FLASH_BASE + CODE_BYTES - 1);
     }
     return meter;
 }
@@ -190,6 +212,7 @@ void meter_set_probe(struct meter *meter, struct probe *probe)
 void meter_free(struct meter *meter)
 {
     blocks_forget(meter->blocks, HALFWORDS);
+    free(meter->steps);
     free(meter);
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline.h"
 #include "thumb.h"
+#include "transfer.h"
 #include <stdlib.h>
 
 #define MAX_BLOCK_BYTES 8192
@@ -73,11 +74,11 @@ struct access pipeline_access(uc_engine *uc, uint32_t address, int size)
     struct access access = {0};
     uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
     uc_reg_read(uc, UC_ARM_REG_PC, &access.pc);
-    if (address & (size - 1) & 3) {
+    access.extra_cycles = pipeline_unaligned_cycles(address, size);
+    if (access.extra_cycles) {
         uint16_t code[2] = {0};
         uc_mem_read(uc, access.pc, code, sizeof code);
-        access.extra_cycles = size == 4 && (address & 1) ? 2 : 1;
-        access.faults = thumb_decode(code).kind == MULTIPLE;
+        access.faults = transfer_decode(code, access.pc).strict;
     }
     return access;
 }

@@ -58,6 +58,14 @@ static inline unsigned pipeline_enter(struct pipeline *pipeline, const struct bl
     return refill;
 }
 
+static inline unsigned pipeline_unaligned_cycles(uint32_t address, unsigned size)
+{
+    if (!(address & (size - 1) & 3)) {
+        return 0;
+    }
+    return size == 4 && (address & 1) ? 2 : 1;
+}
+
 struct access {
     uint32_t pc;
     unsigned extra_cycles; /* non-zero if the access is unaligned */
