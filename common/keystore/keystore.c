@@ -1,5 +1,4 @@
 /* Opening a store, and finding and removing its entries. */
-#include "compiler.h"
 #include "keystore_entries.h"
 #include <string.h>
 
@@ -127,7 +126,8 @@ static int erase_leftovers(cbm4_keystore *store)
     return status;
 }
 
-int cbm4_keystore_open(cbm4_keystore *store, const cbm4_storage *storage, const cbm4_env *env)
+static CBM4_NOINLINE int open_store(cbm4_keystore *store, const cbm4_storage *storage,
+                                    const cbm4_env *env)
 {
     static const cbm4_storage none = {NULL, NULL, NULL, NULL, 0, 0};
     store->storage = geometry_is_usable(storage) ? storage : &none;
@@ -147,7 +147,13 @@ int cbm4_keystore_open(cbm4_keystore *store, const cbm4_storage *storage, const 
     return end_of_walk(status);
 }
 
-int cbm4_keystore_find(const cbm4_keystore *store, const char *set, cbm4_keystore_entry *entry)
+int cbm4_keystore_open(cbm4_keystore *store, const cbm4_storage *storage, const cbm4_env *env)
+{
+    return KEYSTORE_LEAVE(open_store(store, storage, env));
+}
+
+static CBM4_NOINLINE int find_entry(const cbm4_keystore *store, const char *set,
+                                    cbm4_keystore_entry *entry)
 {
     char name[CBM4_KEYSTORE_NAME_BYTES];
     cbm4_keystore_entry other = {0};
@@ -167,6 +173,11 @@ int cbm4_keystore_find(const cbm4_keystore *store, const char *set, cbm4_keystor
     return keystore_first_error(end_of_walk(status), found);
 }
 
+int cbm4_keystore_find(const cbm4_keystore *store, const char *set, cbm4_keystore_entry *entry)
+{
+    return KEYSTORE_LEAVE(find_entry(store, set, entry));
+}
+
 /* The first entry to keep at or after `block`, unchecked. */
 static int seek(const cbm4_keystore *store, size_t block, cbm4_keystore_entry *entry)
 {
@@ -177,13 +188,19 @@ static int seek(const cbm4_keystore *store, size_t block, cbm4_keystore_entry *e
     return CBM4_OK;
 }
 
-int cbm4_keystore_next(const cbm4_keystore *store, size_t block, cbm4_keystore_entry *entry)
+static CBM4_NOINLINE int next_entry(const cbm4_keystore *store, size_t block,
+                                    cbm4_keystore_entry *entry)
 {
     CBM4_TRY(seek(store, block, entry));
     return keystore_check(store, entry);
 }
 
-int cbm4_keystore_erase(cbm4_keystore *store, const cbm4_keystore_entry *entry)
+int cbm4_keystore_next(const cbm4_keystore *store, size_t block, cbm4_keystore_entry *entry)
+{
+    return KEYSTORE_LEAVE(next_entry(store, block, entry));
+}
+
+static CBM4_NOINLINE int erase_entry(cbm4_keystore *store, const cbm4_keystore_entry *entry)
 {
     cbm4_keystore_entry stored;
     CBM4_TRY(seek(store, entry->first_block, &stored));
@@ -193,4 +210,9 @@ int cbm4_keystore_erase(cbm4_keystore *store, const cbm4_keystore_entry *entry)
     /* An older entry that an error has left behind must not come back to life. */
     CBM4_TRY(keystore_remove_older(store, &stored));
     return keystore_remove(store, &stored, KEYSTORE_CANCELLABLE);
+}
+
+int cbm4_keystore_erase(cbm4_keystore *store, const cbm4_keystore_entry *entry)
+{
+    return KEYSTORE_LEAVE(erase_entry(store, entry));
 }

@@ -2,14 +2,6 @@
 #include "bytes.h"
 #include "env.h"
 
-void keystore_wipe(void *memory, size_t length)
-{
-    volatile uint8_t *bytes = memory;
-    for (size_t i = 0; i < length; i++) {
-        bytes[i] = 0;
-    }
-}
-
 int keystore_read(const cbm4_keystore *store, size_t offset, uint8_t *out, size_t length)
 {
     const cbm4_storage *storage = store->storage;
@@ -63,7 +55,7 @@ static int check_blank(const cbm4_keystore *store, size_t block, bool *blank)
             ones &= chunk[i] & chunk[i + 1] & chunk[i + 2] & chunk[i + 3];
         }
     }
-    keystore_wipe(chunk, sizeof chunk);
+    wipe(chunk, sizeof chunk);
     *blank = status == CBM4_OK && ones == UINT32_MAX;
     return status;
 }

@@ -2,19 +2,20 @@
 #ifndef CBM4_KEYSTORE_BLOCKS_H
 #define CBM4_KEYSTORE_BLOCKS_H
 
+#include "compiler.h"
 #include "keystore.h"
+#include "wipe.h"
 #include <stdbool.h>
 
 #define KEYSTORE_CHUNK_BYTES 256 /* read at a time, onto the stack */
+
+/* How a public call ends (see wipe.h): frames hold digests, which are linear in a secret key. */
+#define KEYSTORE_LEAVE(status) wipe_stack(status, WIPE_DEPTH(1024))
 
 static inline int keystore_first_error(int status, int later)
 {
     return status != CBM4_OK ? status : later;
 }
-
-/* For memory that has held key bytes: the compiler cannot drop these stores. */
-#define keystore_wipe cbm4_keystore_wipe
-void keystore_wipe(void *memory, size_t length);
 
 #define keystore_read cbm4_keystore_raw_read
 int keystore_read(const cbm4_keystore *store, size_t offset, uint8_t *out, size_t length);

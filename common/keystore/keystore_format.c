@@ -141,7 +141,7 @@ int keystore_probe(const cbm4_keystore *store, size_t block, cbm4_keystore_entry
     if (status == CBM4_OK) {
         status = parse(store, entry, header);
     }
-    keystore_wipe(header, sizeof header);
+    wipe(header, sizeof header);
     return status;
 }
 
@@ -157,7 +157,7 @@ static int digest_stored(const cbm4_keystore *store, uint64_t *digest, size_t of
             status = (at + size) % PROGRESS_BYTES == 0 ? env_progress(store->env) : CBM4_OK;
         }
     }
-    keystore_wipe(chunk, sizeof chunk);
+    wipe(chunk, sizeof chunk);
     return status;
 }
 

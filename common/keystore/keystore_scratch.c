@@ -1,5 +1,4 @@
 /* The top of the storage, lent out as a storage of its own. */
-#include "compiler.h"
 #include "keystore_blocks.h"
 #include <string.h>
 
@@ -41,7 +40,7 @@ static int scratch_erase(void *context, size_t block)
     return keystore_clean(scratch->store, scratch->first_block + block, 1, KEYSTORE_UNANNOUNCED);
 }
 
-int cbm4_keystore_reserve(cbm4_keystore *store, cbm4_keystore_scratch *scratch, size_t bytes)
+static CBM4_NOINLINE int reserve(cbm4_keystore *store, cbm4_keystore_scratch *scratch, size_t bytes)
 {
     const size_t blocks = keystore_blocks_for(store, bytes);
     const size_t first = store->storage->blocks - blocks;
@@ -59,7 +58,12 @@ int cbm4_keystore_reserve(cbm4_keystore *store, cbm4_keystore_scratch *scratch, 
     return CBM4_OK;
 }
 
-int cbm4_keystore_release(cbm4_keystore_scratch *scratch)
+int cbm4_keystore_reserve(cbm4_keystore *store, cbm4_keystore_scratch *scratch, size_t bytes)
+{
+    return KEYSTORE_LEAVE(reserve(store, scratch, bytes));
+}
+
+static CBM4_NOINLINE int release(cbm4_keystore_scratch *scratch)
 {
     cbm4_keystore *store = scratch->store;
     if (!store) {
@@ -69,4 +73,9 @@ int cbm4_keystore_release(cbm4_keystore_scratch *scratch)
     keystore_set_taken(store, scratch->first_block, scratch->storage.blocks, false);
     return keystore_clean(store, scratch->first_block, scratch->storage.blocks,
                           KEYSTORE_TO_THE_END);
+}
+
+int cbm4_keystore_release(cbm4_keystore_scratch *scratch)
+{
+    return KEYSTORE_LEAVE(release(scratch));
 }

@@ -1,11 +1,11 @@
 /* Writing an entry as a stream. */
-#include "compiler.h"
 #include "env.h"
 #include "keystore_entries.h"
 #include <string.h>
 
 #define LINE CBM4_KEYSTORE_ALIGNMENT
-#define BURST_BYTES 2048 /* programmed between two progress events */
+#define BURST_BYTES 2048      /* programmed between two progress events */
+#define WRITE_FRAME_BYTES 256 /* a sink is called often, and from deep in the stack */
 
 static int allocate(const cbm4_keystore *store, cbm4_keystore_entry *entry)
 {
@@ -28,7 +28,7 @@ static void skip_finished_parts(cbm4_keystore_writer *writer)
     }
 }
 
-static int begin(cbm4_keystore *store, cbm4_keystore_writer *writer, const char *set)
+static CBM4_NOINLINE int begin(cbm4_keystore *store, cbm4_keystore_writer *writer, const char *set)
 {
     cbm4_keystore_entry *entry = &writer->entry;
     CBM4_TRY(keystore_copy_name(entry->set, set));
@@ -51,7 +51,7 @@ int cbm4_keystore_begin(cbm4_keystore *store, cbm4_keystore_writer *writer, cons
     memset(writer, 0, sizeof *writer);
     memcpy(writer->entry.length, length, sizeof writer->entry.length);
     writer->status = begin(store, writer, set);
-    return writer->status;
+    return KEYSTORE_LEAVE(writer->status);
 }
 
 /* Programs whole lines, of which the first holds the next byte of the current part. */
@@ -80,11 +80,11 @@ static int take(cbm4_keystore_writer *writer, const uint8_t *data, size_t *lengt
         return CBM4_OK;
     }
     int status = program_lines(writer, writer->pending, LINE);
-    keystore_wipe(writer->pending, LINE); /* which is also the padding of the next part's end */
+    wipe(writer->pending, LINE); /* which is also the padding of the next part's end */
     return status;
 }
 
-int cbm4_keystore_write(cbm4_keystore_writer *writer, const uint8_t *data, size_t length)
+static CBM4_NOINLINE int take_all(cbm4_keystore_writer *writer, const uint8_t *data, size_t length)
 {
     if (!writer->store) {
         return keystore_first_error(writer->status, CBM4_ERROR_STATE);
@@ -101,6 +101,11 @@ int cbm4_keystore_write(cbm4_keystore_writer *writer, const uint8_t *data, size_
     return writer->status;
 }
 
+int cbm4_keystore_write(cbm4_keystore_writer *writer, const uint8_t *data, size_t length)
+{
+    return wipe_stack(take_all(writer, data, length), WIPE_DEPTH(WRITE_FRAME_BYTES));
+}
+
 static int write_to_sink(void *writer, const uint8_t *data, size_t length)
 {
     return cbm4_keystore_write(writer, data, length);
@@ -110,6 +115,23 @@ cbm4_sink cbm4_keystore_sink(cbm4_keystore_writer *writer)
 {
     const cbm4_sink sink = {write_to_sink, writer};
     return sink;
+}
+
+static CBM4_NOINLINE int abandon(cbm4_keystore_writer *writer)
+{
+    cbm4_keystore *store = writer->store;
+    if (!store) {
+        return CBM4_OK;
+    }
+    writer->store = NULL;
+    wipe(writer->pending, sizeof writer->pending);
+    wipe(&writer->entry.digest, sizeof writer->entry.digest);
+    return keystore_remove(store, &writer->entry, KEYSTORE_TO_THE_END);
+}
+
+int cbm4_keystore_abandon(cbm4_keystore_writer *writer)
+{
+    return KEYSTORE_LEAVE(abandon(writer));
 }
 
 static int seal(cbm4_keystore_writer *writer)
@@ -122,7 +144,7 @@ static int seal(cbm4_keystore_writer *writer)
     return keystore_seal(writer->store, &writer->entry);
 }
 
-int cbm4_keystore_commit(cbm4_keystore_writer *writer)
+static CBM4_NOINLINE int commit(cbm4_keystore_writer *writer)
 {
     cbm4_keystore *store = writer->store;
     if (!store) {
@@ -130,7 +152,7 @@ int cbm4_keystore_commit(cbm4_keystore_writer *writer)
     }
     writer->status = seal(writer);
     if (writer->status != CBM4_OK) {
-        cbm4_keystore_abandon(writer);
+        abandon(writer);
         return writer->status;
     }
     writer->store = NULL;
@@ -138,14 +160,7 @@ int cbm4_keystore_commit(cbm4_keystore_writer *writer)
     return writer->status;
 }
 
-int cbm4_keystore_abandon(cbm4_keystore_writer *writer)
+int cbm4_keystore_commit(cbm4_keystore_writer *writer)
 {
-    cbm4_keystore *store = writer->store;
-    if (!store) {
-        return CBM4_OK;
-    }
-    writer->store = NULL;
-    keystore_wipe(writer->pending, sizeof writer->pending);
-    keystore_wipe(&writer->entry.digest, sizeof writer->entry.digest);
-    return keystore_remove(store, &writer->entry, KEYSTORE_TO_THE_END);
+    return KEYSTORE_LEAVE(commit(writer));
 }

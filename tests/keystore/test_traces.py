@@ -1,13 +1,18 @@
-"""The key store's control flow and addresses do not depend on a key, and it leaves none behind."""
+"""The key store's control flow and addresses do not depend on a key, and no call leaves a trace."""
 
 import random
 
-from cbm4.emulator.core import Buffer, Core
-from support import boards, keystores
+import pytest
+
+from cbm4 import toolchain
+from cbm4.catalog import find_set
+from cbm4.emulator.core import Buffer, Core, build_library
+from cbm4.paths import SOURCES
+from support import keystores
 
 KEY_BYTES = 700
+CALLS = 13
 LIFE = """
-#include "compiler.h"
 #include "keystore.h"
 #include <string.h>
 static int read(void *cells, size_t offset, uint8_t *out, size_t length)
@@ -16,35 +21,68 @@ static int write(void *cells, size_t offset, const uint8_t *data, size_t length)
 { memcpy((uint8_t *)cells + offset, data, length); return 0; }
 static int erase(void *cells, size_t block)
 { memset((uint8_t *)cells + 512 * block, 0xFF, 512); return 0; }
-int life(uint8_t *cells, const uint8_t *key, size_t length)
-{
-    const cbm4_storage storage = {read, write, erase, cells, 512, 4};
-    const size_t lengths[] = {length, 0, 0};
+typedef struct {
+    cbm4_storage storage;
     cbm4_keystore store;
     cbm4_keystore_writer writer;
     cbm4_keystore_entry entry;
-    CBM4_TRY(cbm4_keystore_open(&store, &storage, NULL));
-    CBM4_TRY(cbm4_keystore_begin(&store, &writer, "kem", lengths));
-    CBM4_TRY(cbm4_keystore_write(&writer, key, 21));
-    CBM4_TRY(cbm4_keystore_write(&writer, key + 21, length - 21));
-    CBM4_TRY(cbm4_keystore_commit(&writer));
-    CBM4_TRY(cbm4_keystore_find(&store, "kem", &entry));
-    return cbm4_keystore_erase(&store, &entry);
+    cbm4_keystore_scratch scratch;
+} state;
+#define CALL(call) do { int status = (call); if (status || --calls == 0) return status; } while (0)
+int life(state *s, uint8_t *cells, const uint8_t *key, int calls)
+{
+    const size_t lengths[] = {700, 0, 0};
+    s->storage = (cbm4_storage){read, write, erase, cells, 512, 4};
+    CALL(cbm4_keystore_open(&s->store, &s->storage, NULL));
+    CALL(cbm4_keystore_begin(&s->store, &s->writer, "kem", lengths));
+    CALL(cbm4_keystore_write(&s->writer, key, 21));
+    CALL(cbm4_keystore_write(&s->writer, key + 21, 700 - 21));
+    CALL(cbm4_keystore_commit(&s->writer));
+    CALL(cbm4_keystore_find(&s->store, "kem", &s->entry));
+    CALL(cbm4_keystore_next(&s->store, 0, &s->entry));
+    CALL(cbm4_keystore_begin(&s->store, &s->writer, "kem", lengths));
+    CALL(cbm4_keystore_write(&s->writer, key, 700));
+    CALL(cbm4_keystore_abandon(&s->writer));
+    CALL(cbm4_keystore_erase(&s->store, &s->entry));
+    CALL(cbm4_keystore_reserve(&s->store, &s->scratch, 700));
+    s->scratch.storage.write(s->scratch.storage.context, 0, key, 696);
+    CALL(cbm4_keystore_release(&s->scratch));
+    return 1;
 }
-void program(void) {}
-void randombytes(void) {}
 """
 
 
-def test_equal_traces_and_no_key_in_dead_stack():
-    core = Core(boards.link(keystores.sources() | {"life.c": LIFE}), trace=True)
-    traces = set()
-    for seed in range(4):
-        draw = random.Random(seed)
-        key, leftovers = draw.randbytes(KEY_BYTES), draw.randbytes(2048)
-        run = core.call("life", Buffer(leftovers), key, KEY_BYTES)
-        assert run.status == keystores.OK
-        secrets = key + leftovers
-        assert not any(secrets[at : at + 4] in run.dead_stack for at in range(0, len(secrets), 4))
-        traces.add(run.trace)
-    assert len(traces) == 1
+def beside_a_kem(compiler, flags, planted=None):
+    files = {path.name: path.read_text() for path in (SOURCES / "common/keystore").iterdir()}
+    if planted:
+        files = {name: text.replace(*planted) for name, text in files.items()}
+    flags = [*flags.split(), "-Wl,--undefined=life"]
+    elf = build_library(find_set("qcmdpc80"), "m4f", flags, files | {"life.c": LIFE}, compiler)
+    return Core(elf, trace=True)
+
+
+def check(core):
+    for calls in range(1, CALLS + 1):
+        runs = []
+        for seed in range(3):
+            draw = random.Random(seed).randbytes
+            run = core.call("life", Buffer.blank(1024), Buffer(draw(2048)), draw(KEY_BYTES), calls)
+            assert run.status == keystores.OK
+            runs.append(run)
+        assert len({run.trace for run in runs}) == 1, f"call {calls} shows a secret"
+        left = {(run.dead_stack, run.scratch_registers) for run in runs}
+        assert len(left) == 1, f"call {calls} leaves a secret"
+
+
+@pytest.mark.parametrize("compiler", [toolchain.ARM_GCC, "clang"])
+@pytest.mark.parametrize(
+    "flags",
+    ["-O2", *(pytest.param(f, marks=pytest.mark.slow) for f in ("-O0", "-Os", "-O3", "-O2 -flto"))],
+)
+def test_equal_traces_and_equal_residue(compiler, flags):
+    check(beside_a_kem(compiler, flags))
+
+
+def test_planted_residue_is_found():
+    with pytest.raises(AssertionError, match="call 5 leaves"):
+        check(beside_a_kem(toolchain.ARM_GCC, "-O2", planted=("KEYSTORE_LEAVE(commit", "(commit")))

@@ -44,12 +44,14 @@ void program(void)
 }"""
 
 
-def sources(*more):
-    """All that a copy of the key store needs, and `more`."""
+def sources(*more, on_m4=False):
+    """The key store, what it takes from a vendored directory, and `more`."""
     common = SOURCES / "common"
-    headers = (common / name for name in ("cbm4.h", "bytes.h", "compiler.h", "env.h"))
-    paths = (*(common / "keystore").iterdir(), *headers, *more)
-    return {path.name: path.read_bytes() for path in paths}
+    wiping = ("m4/wipe_m4.S", "m4/asm.inc") if on_m4 else ("wipe_portable.c",)
+    names = ("cbm4.h", "bytes.h", "compiler.h", "env.h", "wipe.h", *wiping)
+    paths = (*(common / "keystore").iterdir(), *(common / name for name in names), *more)
+    config = {"cbm4_config.h": b"#define CBM4_SHARED_NAME(name) cbm4_##name\n"}
+    return config | {path.name: path.read_bytes() for path in paths}
 
 
 def crc64_iso(data):
@@ -219,5 +221,5 @@ def _host_program():
 @cache
 def _board_image():
     flash = SOURCES / "common/hal/stm32f4/stm32f407_flash.h"
-    files = sources(*_TESTS.glob("driver.[ch]"), flash) | {"program.c": _ON_BOARD}
+    files = sources(*_TESTS.glob("driver.[ch]"), flash, on_m4=True) | {"program.c": _ON_BOARD}
     return boards.flat(boards.link(files))
