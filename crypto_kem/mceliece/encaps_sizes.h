@@ -22,7 +22,7 @@
      CBM4_MAX(2 * MCE_DRAW_SLOTS, 8 * ((MCE_SYNDROME_WORDS + 1) / 2) + 208))
 
 #define KEM_ENC_WORKSPACE_BYTES MCE_STREAM_BYTES
-#define KEM_ENC_FRAME_BYTES 560
+#define KEM_ENC_FRAME_BYTES 592
 
 /* The orders in which a stream takes the key. */
 #define MCE_ORDER_ROWS 0

@@ -52,10 +52,10 @@ CBM4_NOINLINE static int decode(dec_workspace *w, const uint8_t *ct, const uint8
     return CBM4_OK;
 }
 
-int kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace, const cbm4_env *env)
+/* Not inlined, so that its frame does not lie on top of the decoder's. */
+CBM4_NOINLINE static void derive_secret(uint8_t *ss, dec_workspace *w, const uint8_t *ct,
+                                        const uint8_t *sk)
 {
-    dec_workspace *w = workspace;
-    CBM4_TRY(decode(w, ct, sk, env));
     uint32_t accepted = ring_mask_zero(w->stage.decoding.decoder.syndrome);
     accepted &= ~ct_mask_nonzero(ring_packed_padding(ct) | ring_packed_padding(ct + RING_BYTES));
 
@@ -68,5 +68,11 @@ int kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace, 
 
     mdpc_reject_unless(accepted, derived->key, sk + QCMDPC_SK_SIGMA);
     hash_shared_secret(ss, derived, ct);
+}
+
+int kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace, const cbm4_env *env)
+{
+    CBM4_TRY(decode(workspace, ct, sk, env));
+    derive_secret(ss, workspace, ct, sk);
     return CBM4_OK;
 }
