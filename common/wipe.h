@@ -24,7 +24,8 @@ void wipe(void *memory, size_t length);
  * returns `status`.
  *   depth  bytes; a multiple of 8 and at least 8. The portable twin cannot know the frame sizes of
  *          its target, so it takes a fixed, generous depth, and C cannot name registers, so it
- *          clears them only on Arm and x86, with compilers that have zero_call_used_regs. */
+ *          clears them only on Thumb-2 and, with compilers that have zero_call_used_regs, on
+ *          other Arm and x86. */
 #define wipe_stack CBM4_SHARED_NAME(wipe_stack)
 int wipe_stack(int status, size_t depth);
 
