@@ -9,10 +9,11 @@
 #define CONTROL_BYTES ((size_t)MCE_BENES_LAYERS * MCE_BENES_LAYER_BYTES)
 
 /* Runs the network forwards, which leaves the old words[order[j]] at index j.
- *   words    secret
+ *   words    MCE_Q of them; secret. Declared as an array, gcc -flto would take them for a smaller
+ *            member of the caller's union, and warn.
  *   control  as in the secret key, of any alignment; secret
  * Time and addresses depend on the pointers only. */
 #define permute_words CBM4_NAME(permute_words)
-void permute_words(uint32_t words[MCE_Q], const uint8_t control[CONTROL_BYTES]);
+void permute_words(uint32_t *words, const uint8_t control[CONTROL_BYTES]);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "ct.h"
 
-void permute_words(uint32_t words[MCE_Q], const uint8_t control[CONTROL_BYTES])
+void permute_words(uint32_t *words, const uint8_t control[CONTROL_BYTES])
 {
     for (unsigned layer = 0; layer < MCE_BENES_LAYERS; layer++) {
         const size_t stride = (size_t)1 << CBM4_MIN(layer, MCE_BENES_LAYERS - 1 - layer);
