@@ -2,6 +2,7 @@
 #include "compiler.h"
 #include "env.h"
 #include "exchange_format.h"
+#include "seed.h"
 #include "wipe.h"
 
 #ifdef CBM4_FAMILY_MCELIECE
@@ -61,7 +62,7 @@ static CBM4_NOINLINE int answer(uint8_t *psk, exchange_trust trust, const uint8_
 {
     exchange_transcript *t = &w->transcript;
     CBM4_TRY(check_trust(trust));
-    CBM4_TRY(env_random(env, t->peer_nonce, EXCHANGE_NONCE_BYTES));
+    CBM4_TRY(seed_draw(env, t->peer_nonce, EXCHANGE_NONCE_BYTES));
     CBM4_TRY(exchange_read_header(&channel->in, trust));
     CBM4_TRY(cbm4_source_read(&channel->in, t->owner_nonce, EXCHANGE_NONCE_BYTES));
     exchange_begin_key_hash(&t->hash);

@@ -2,6 +2,7 @@
 #include "compiler.h"
 #include "env.h"
 #include "exchange_format.h"
+#include "seed.h"
 #include "wipe.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ static int before_key(exchange_transcript *t, const uint8_t *signature,
 {
     const exchange_trust trust = signature ? EXCHANGE_SIGNED : EXCHANGE_PINNED;
     CBM4_TRY(check_trust(trust));
-    CBM4_TRY(env_random(env, t->owner_nonce, EXCHANGE_NONCE_BYTES));
+    CBM4_TRY(seed_draw(env, t->owner_nonce, EXCHANGE_NONCE_BYTES));
     CBM4_TRY(exchange_write_header(&channel->out, trust));
     exchange_begin_key_hash(&t->hash);
     return sink_write(&channel->out, t->owner_nonce, EXCHANGE_NONCE_BYTES);

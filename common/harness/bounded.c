@@ -4,7 +4,7 @@
 
 #if HARNESS_PK != HARNESS_PK_IN_RAM
 #include "compiler.h"
-#include "env.h"
+#include "seed.h"
 #include "wipe.h"
 
 #if HARNESS_SCRATCH_IN_RAM
@@ -132,7 +132,7 @@ static int exchange_through_stream(cbm4_keystore *store, harness_exchange *excha
                                    uint8_t seed[MCE_SEED_BYTES])
 {
     pk_route route = {.copy = exchange->pk_copy, .streamed = true};
-    CBM4_TRY(env_random(&harness_env, seed, MCE_SEED_BYTES));
+    CBM4_TRY(seed_draw(&harness_env, seed, MCE_SEED_BYTES));
     CBM4_TRY(harness_enc_begin());
     CBM4_TRY(generate(store, &route, exchange->sk, seed, &exchange->keypair));
     return harness_enc_end(exchange->ct, exchange->ss, &exchange->enc);

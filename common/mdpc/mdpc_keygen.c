@@ -1,14 +1,14 @@
 #include "mdpc_keygen.h"
 
-#include "env.h"
 #include "quotient.h"
+#include "seed.h"
 #include <string.h>
 
 MDPC_WORKSPACE_FITS(mdpc_keygen, KEM_KEYPAIR_WORKSPACE_BYTES);
 
 int mdpc_keygen_draw(mdpc_keygen *w, uint8_t *sigma, const cbm4_env *env)
 {
-    CBM4_TRY(env_random(env, w->stage.drawing.seed, sizeof w->stage.drawing.seed));
+    CBM4_TRY(seed_draw(env, w->stage.drawing.seed, sizeof w->stage.drawing.seed));
     memcpy(sigma, w->stage.drawing.seed + MDPC_SECRET_BYTES, MDPC_SECRET_BYTES);
     return CBM4_OK;
 }

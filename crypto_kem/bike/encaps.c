@@ -3,6 +3,7 @@
 #include "hashes.h"
 #include "kem.h"
 #include "padding.h"
+#include "seed.h"
 #include "sparse.h"
 #include "wipe.h"
 
@@ -20,7 +21,7 @@ MDPC_WORKSPACE_FITS(enc_workspace, KEM_ENC_WORKSPACE_BYTES);
 int kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk, void *workspace, const cbm4_env *env)
 {
     enc_workspace *w = workspace;
-    CBM4_TRY(env_random(env, w->message, sizeof w->message));
+    CBM4_TRY(seed_draw(env, w->message, sizeof w->message));
     hash_message(w->positions, w->message, &w->hash);
     wipe(&w->error, sizeof w->error);
     mdpc_add_error(&w->error, w->positions);

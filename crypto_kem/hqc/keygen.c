@@ -2,6 +2,7 @@
 #include "env.h"
 #include "hashes.h"
 #include "kem.h"
+#include "seed.h"
 #include "workspace.h"
 #include <string.h>
 
@@ -21,7 +22,7 @@ int kem_keypair(uint8_t *pk, uint8_t *sk, void *workspace, const cbm4_env *env)
     hqc_workspace *w = workspace;
     uint32_t *y = w->positions;
     uint32_t *x = w->positions + HQC_W;
-    CBM4_TRY(env_random(env, sk + HQC_SK_SEED_KEM, HQC_SEED_BYTES));
+    CBM4_TRY(seed_draw(env, sk + HQC_SK_SEED_KEM, HQC_SEED_BYTES));
     derive_seeds(sk, w);
 
     xof_begin(&w->hash, sk + HQC_SK_SEED_DK);

@@ -3,6 +3,7 @@
 #include "bytes.h"
 #include "env.h"
 #include "ordering.h"
+#include "seed.h"
 
 /* A plain attempt fails with probability 0.712, so that all of these do with less than 2^-128. */
 #define MAX_ATTEMPTS 270
@@ -50,7 +51,7 @@ int secret_key_generate(uint8_t *sk, const uint8_t *seed, scratch_log *factors, 
     if (seed) {
         memcpy(state->next_seed, seed, MCE_SEED_BYTES);
     } else {
-        CBM4_TRY(env_random(factors->env, state->next_seed, MCE_SEED_BYTES));
+        CBM4_TRY(seed_draw(factors->env, state->next_seed, MCE_SEED_BYTES));
     }
     for (unsigned attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
         memcpy(sk, state->next_seed, MCE_SEED_BYTES);

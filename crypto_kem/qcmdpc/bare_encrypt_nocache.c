@@ -4,8 +4,8 @@
 #if BARE_AVAILABLE
 #include "bytes.h"
 #include "ct.h"
-#include "env.h"
 #include "sampler.h"
+#include "seed.h"
 #include "wipe.h"
 
 #define EVERY_FOURTH 0x11111111U
@@ -44,7 +44,7 @@ CBM4_NOINLINE static void add_row(uint32_t *sum, uint32_t factor, const uint8_t 
 CBM4_NOINLINE static int encrypt(cbm4_bare_block *block, const uint8_t *pk, const cbm4_env *env)
 {
     uint32_t *positions = BARE_SCRATCH(block);
-    if (env_random(env, (uint8_t *)positions, 4 * MDPC_T) != CBM4_OK) {
+    if (seed_draw(env, (uint8_t *)positions, 4 * MDPC_T) != CBM4_OK) {
         wipe(block, sizeof *block);
         return CBM4_ERROR_RANDOM;
     }

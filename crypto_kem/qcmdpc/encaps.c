@@ -4,6 +4,7 @@
 #include "env.h"
 #include "hashes.h"
 #include "kem.h"
+#include "seed.h"
 
 typedef struct {
     mdpc_error word; /* the codeword (m, m * g), and then the ciphertext */
@@ -22,7 +23,7 @@ int kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk, void *workspace, const 
     uint32_t *message = w->word.half[0], *redundancy = w->word.half[1];
 
     uint8_t *seed = derived->key;
-    CBM4_TRY(env_random(env, seed, MDPC_SECRET_BYTES));
+    CBM4_TRY(seed_draw(env, seed, MDPC_SECRET_BYTES));
     hash_seed(&derived->hash, HASH_MESSAGE, seed);
     sponge_squeeze(&derived->hash, (uint8_t *)message, RING_BYTES);
     ring_unpack(message, (const uint8_t *)message);

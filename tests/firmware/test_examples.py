@@ -1,6 +1,7 @@
 """The examples, built by their own Makefile; and the key that one stores, beside benchmarks."""
 
 import os
+import random
 import subprocess
 import sys
 
@@ -77,7 +78,7 @@ def stream(image, key):
 def test_streaming(name, tmp_path):
     kem, peer = find_set(name), core(name)
     pk, sk, ss = (Buffer.blank(size) for size in (kem.pk_bytes, kem.sk_bytes, kem.ss_bytes))
-    assert peer.call("crypto_kem_keypair", pk, sk, random=bytes).status == 0
+    assert peer.call("crypto_kem_keypair", pk, sk, random=random.Random(0).randbytes).status == 0
     image = make("streaming", tmp_path, f"STREAMING_SET={name}", f"BAUD={BAUD}")
 
     ct, sent, _ = stream(image, pk.data)

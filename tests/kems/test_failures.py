@@ -132,21 +132,24 @@ def test_erased_input_leaves_no_secret(name, impl, operation, part):
         assert len(set(first.outputs)) == 1
 
 
+def check_stuck(cpu, name, operation, byte):
+    call = Call(cpu, name, operation, stuck_at=byte)
+    assert call.run.status == RANDOM, "a stuck source is used"
+    assert not any(call.outputs), "an output is left"
+
+
 @pytest.mark.parametrize("byte", [b"\x00", b"\xff"], ids=["zeros", "ones"])
-@pytest.mark.parametrize("name", kems.SMALLEST)
-def test_a_stuck_source_ends_the_call(name, byte):
-    """A sampler that discards draws gives up. As a seed, any bytes are usable."""
-    kem, host = find_set(name), host_kem(name)
-    status, pk, sk = host.keypair(lambda length: byte * length)
-    assert status == OK
-    sent = Call(core(name), name, "enc", stuck_at=byte)
-    if kem.family == "mceliece":
-        assert sent.run.status == RANDOM and not any(sent.outputs)
-    else:
-        ct, ss = sent.outputs[: kem.ct_bytes], sent.outputs[kem.ct_bytes :]
-        assert host.dec(ct, exchange(name, 0)["sk"]) == (OK, ss)
-    _, ct, ss = host.enc(pk, random.Random(0).randbytes)
-    assert host.dec(ct, sk) == (OK, ss)
+@pytest.mark.parametrize(("name", "impl"), SMALLEST)
+def test_a_stuck_source_is_an_error(name, impl, byte):
+    for operation in ("keypair", "enc"):
+        check_stuck(core(name, impl), name, operation, byte)
+
+
+@pytest.mark.parametrize("byte", [0x00, 0xFF], ids=["zeros", "ones"])
+def test_one_other_bit_makes_a_seed_usable(byte):
+    for at in (0, 31):
+        seed = bytes(byte ^ (i == at) for i in range(32))
+        assert host_kem("hqc-1").keypair(lambda _, seed=seed: seed)[0] == OK
 
 
 @pytest.mark.parametrize("name", kems.SMALLEST)
@@ -193,6 +196,12 @@ def planted(file, old, new):
 def test_a_planted_fault_is_found(file, old, new, complaint):
     with pytest.raises(AssertionError, match=complaint):
         check_stops(planted(file, old, new), VICTIM, "enc")
+
+
+def test_a_planted_use_of_a_stuck_source_is_found():
+    cpu = planted("seed.h", "ct_declassify(stuck)", "(stuck & 0)")
+    with pytest.raises(AssertionError, match="stuck source is used"):
+        check_stuck(cpu, VICTIM, "keypair", b"\x00")
 
 
 @pytest.mark.slow

@@ -109,6 +109,7 @@ def test_progress_is_reported_often_enough_at_168_mhz(name):
 
 def test_the_nist_call_takes_odd_addresses_and_a_failing_source():
     device = kems.core_kem(SMALL, offset=3)
-    assert device.keypair(lambda _: bytes(32)) == host_kem(SMALL).keypair(lambda _: bytes(32))
+    seed = bytes(range(32))
+    assert device.keypair(lambda _: seed) == host_kem(SMALL).keypair(lambda _: seed)
     status, pk, sk = device.keypair(lambda _: None)
     assert status == -2 and not any(pk + sk)

@@ -89,9 +89,20 @@ def observable(run):
     return run.trace[:2], run.cycles, run.divides, run.dead_stack
 
 
-@pytest.mark.parametrize("draws", [None, b"\0" * 4 * T, b"\xff" * 4 * T], ids=["any", "0", "1"])
+@pytest.mark.parametrize(
+    "draws",
+    [None, b"\1".ljust(4 * T, b"\0"), b"\xfe".ljust(4 * T, b"\xff")],
+    ids=["any", "least", "most"],
+)
 def test_encryption(draws):
     encrypt(cpu(), 1, draws)
+
+
+@pytest.mark.parametrize("byte", [b"\0", b"\xff"], ids=["zeros", "ones"])
+def test_a_stuck_source_is_an_error(byte):
+    buffer = block(b"message")
+    run = cpu().call("encrypt", buffer, keys(1)[0], random=lambda length: byte * length)
+    assert (run.status, buffer.data) == (-2, bytes(BLOCK_BYTES))
 
 
 def test_errors_at_the_ends_of_both_blocks():
