@@ -6,7 +6,8 @@ from pathlib import Path
 from cbm4 import toolchain
 
 _FUNCTION = re.compile(r"[0-9a-f]+ <(.+)>:")
-_INSTRUCTION = re.compile(r" *([0-9a-f]+):\t(\S+)")
+_INSTRUCTION = re.compile(r" *([0-9a-f]+):\t([a-z][\w.]*)\t")
+"""One with operands. The tab tells it from a table of constants, which objdump shows as text."""
 _FORBIDDEN_INSTRUCTION = re.compile(r"[su]div|v(?!mov|ldr|str|ldm|stm|push|pop)")
 """Divisions, and every use of the FPU but as spill space."""
 _FORBIDDEN_HELPER = re.compile(
