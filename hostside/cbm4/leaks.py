@@ -180,7 +180,8 @@ class Audit:
             common = min(a.taken, b.taken)
             k = next((k for k in range(common) if a.hashes[k] != b.hashes[k]), common)
             if stride == 1 or k == 0:
-                return int(max(probes, key=lambda probe: probe.taken).pcs[k])
+                # Both ran straight on from the same place, so the earlier event parted them.
+                return min((int(probe.pcs[k]) for probe in probes if k < probe.taken), default=0)
             first, events = first + (k - 1) * stride, stride
 
     def _run(self, core: Core, call: str, case: _Case, probe: Probe | None = None) -> Run:

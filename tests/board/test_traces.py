@@ -82,6 +82,14 @@ def test_the_operands_of_a_division_count_as_control_flow():
     assert len({core.call("program", bytes([x]) * 512).trace[0] for x in (1, 2)}) == 2
 
 
+@pytest.mark.parametrize(
+    "branch", ["cbz r2, 1f; nop; 1:", "cmp r2, #0; itt eq; addeq sp, #16; popeq {pc}"]
+)
+def test_a_skipped_instruction_and_an_early_return_show(branch):
+    core = Core(program("ldr r2, [r0]", branch), trace=True)
+    assert len({core.call("program", bytes([x]) * 512).trace[0] for x in (0, 1, 2)}) == 2
+
+
 @pytest.mark.parametrize("line", ["ldrd r2, r3, [r0]", "stm r0, {r2, r3}", "vldr s0, [r0]"])
 def test_an_unaligned_multiple_faults(line):
     with pytest.raises(DeviceError, match="alignment fault"):

@@ -129,6 +129,7 @@ class Core:
         except unicorn.UcError as error:
             pc = self.cpu.reg_read(arm.UC_ARM_REG_PC)
             raise DeviceError(f"{name} faults near {pc:#x}: {error}") from error
+        self._meter.trace_return()
         self._check_registers(name)
         self._collect(name, placed)
         counters = self._meter.counters

@@ -55,6 +55,9 @@ class Meter:
         _model().meter_set_probe(self._meter, ctypes.byref(probe) if probe else None)
         _model().meter_reset(self._meter)
 
+    def trace_return(self) -> None:
+        _model().meter_trace_return(self._meter)
+
     def spent(self, address: int, size: int) -> int:
         """Cycles in that range of code since the last reset."""
         return int(_model().meter_spent(self._meter, address, size))

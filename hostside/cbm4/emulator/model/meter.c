@@ -72,7 +72,10 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *user)
     n->cycles += block->cycles + refill;
     n->instructions += block->instructions;
     n->divides += block->divides;
-    trace_event(meter, FLOW, address, meter->block_end);
+    /* Only jumps count: where Unicorn cuts straight code into blocks can change between runs. */
+    if (address != meter->block_end + 2) {
+        trace_event(meter, FLOW, (uint64_t)meter->block_end << 32 | address, meter->block_end);
+    }
     meter->block_end = address + size - 2;
     if (meter->art.wait_states) {
         n->cycles_168 = accelerator_run(&meter->art, n->cycles_168 + refill, block, address);
@@ -165,6 +168,7 @@ void meter_reset(struct meter *meter)
 {
     memset(&meter->counters, 0, sizeof meter->counters);
     memset(&meter->pipeline, 0, sizeof meter->pipeline);
+    meter->block_end = 0;
     accelerator_reset_instructions(&meter->art);
     accelerator_reset_data(&meter->art);
     for (size_t i = 0; i < HALFWORDS; i++) {
@@ -200,6 +204,12 @@ struct meter *meter_attach(uc_engine *uc, unsigned wait_states, bool trace)
                     FLASH_BASE + CODE_BYTES - 1);
     }
     return meter;
+}
+
+/* The jump by which a call returns leaves the code, so no block follows it. */
+void meter_trace_return(struct meter *meter)
+{
+    trace_event(meter, FLOW, meter->block_end, meter->block_end);
 }
 
 /* `probe` may be null. */
