@@ -42,7 +42,7 @@ def seed_with_skips(code, in_y, in_x):
             yield (len(stream) - len(rest)) // 3 - code.w
             stream = rest
 
-    seeds = (number.to_bytes(32) for number in itertools.count())
+    seeds = (number.to_bytes(32) for number in itertools.count(1))
     return next(seed for seed in seeds if tuple(skips(seed)) == (in_y, in_x))
 
 
@@ -77,10 +77,10 @@ def test_padding_in_the_public_key_acts_as_in_liboqs(name):
     """Terms are lost when r2 has a position so high that a padding bit passes degree 2n."""
     code, device = model(name), host_kem(name)
     honest, _ = code.keypair(bytes(32))
-    message, spare = bytes(code.k), -code.n % 8
+    message, spare = b"m" * code.k, -code.n % 8
     for padding, room in itertools.product({(1 << spare) - 1, 1 << spare - 1}, (1, spare - 1)):
         pk = honest[:-1] + bytes([honest[-1] | padding << 8 - spare])
-        salts = (number.to_bytes(16) for number in itertools.count())
+        salts = (number.to_bytes(16) for number in itertools.count(1))
         salt = next(s for s in salts if code.n - room in next(code.noise(pk, message, s)[1]))
         assert device.enc(pk, giving(message, salt)) == (0, *code.encapsulate(pk, message, salt))
 
@@ -88,7 +88,7 @@ def test_padding_in_the_public_key_acts_as_in_liboqs(name):
 @each_build
 def test_any_alignment(name, impl):
     code = model(name)
-    seed, message, salt = bytes(32), bytes(code.k), bytes(16)
+    seed, message, salt = b"k" * 32, b"m" * code.k, b"s" * 16
     pk, sk = code.keypair(seed)
     ct, ss = code.encapsulate(pk, message, salt)
     for offset in (1, 2, 3):
@@ -162,7 +162,7 @@ def test_every_callback_can_end_the_call_and_leaves_zeros():
             left = iter(range(allowed))
             run = cpu.call(
                 call, *arguments, environment(cpu, progress=True),
-                random=lambda length, left=left: next((bytes(length) for _ in left), None),
+                random=lambda length, left=left: next((b"r" * length for _ in left), None),
             )  # fmt: skip
             statuses.setdefault(call, []).append(run.status)
             assert not any(any(buffer.data) for buffer in written[-1 if run.status == 0 else 0 :])
@@ -181,7 +181,7 @@ def test_progress_is_reported_every_10_million_cycles_in_the_slowest_build():
         def answer(length, times=times):
             if length == 0:
                 times.append(cpu.counters.cycles_168)
-            return bytes(length)
+            return b"r" * length
 
         run = cpu.call(call, *arguments, environment(cpu, progress=True), random=answer)
         assert run.status == 0

@@ -229,4 +229,6 @@ def test_a_copy_stands_alone_without_writable_data(level):
     ]
     assert {name for kind, name in symbols if kind == "U"} <= {"memcpy", "memset"}
     assert {kind for kind, _ in symbols} <= set("UTtr")
-    assert all(name.startswith("cbm4_keystore_") for kind, name in symbols if kind == "T")
+    assert all(
+        name.startswith(("cbm4_keystore_", "cbm4_wipe")) for kind, name in symbols if kind == "T"
+    )

@@ -33,6 +33,7 @@ void program(void)
     static struct request request;
     static struct reply reply;
     const cbm4_storage storage = stm32f407_flash();
+    start_fpu();
     clock_168();
     start_uart(42);
     put(0);
