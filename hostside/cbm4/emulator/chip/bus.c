@@ -205,10 +205,8 @@ static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_
                          void *user)
 {
     struct chip *chip = user;
-    /* Unicorn leaves the IT state behind when this fires for an access in an IT block. */
     if (type != UC_MEM_FETCH) {
-        const uint32_t thumb_only = 1U << 24;
-        uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+        pipeline_clear_it_state(uc);
     }
     entry->paddr = page;
     entry->perms = UC_PROT_READ | UC_PROT_WRITE;

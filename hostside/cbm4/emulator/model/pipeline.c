@@ -70,9 +70,8 @@ void blocks_forget(struct block **table, size_t count)
 
 struct access pipeline_access(uc_engine *uc, uint32_t address, int size)
 {
-    const uint32_t thumb_only = 1U << 24;
     struct access access = {0};
-    uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+    pipeline_clear_it_state(uc);
     uc_reg_read(uc, UC_ARM_REG_PC, &access.pc);
     access.extra_cycles = pipeline_unaligned_cycles(address, size);
     if (access.extra_cycles) {

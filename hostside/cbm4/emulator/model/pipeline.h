@@ -72,8 +72,15 @@ struct access {
     bool faults;           /* the instruction is one that must be aligned */
 };
 
-/* Every memory hook must call this: Unicorn 2.1.4 restores the IT state before a memory hook and
- * never clears it, so that the next block would run as if inside that IT block. */
+/* Every hook on a data access must call this: Unicorn 2.1.4 restores the IT state before such a
+ * hook and never clears it, so that the next block would run as if inside that IT block. */
+static inline void pipeline_clear_it_state(uc_engine *uc)
+{
+    const uint32_t thumb_only = 1U << 24;
+    uc_reg_write(uc, UC_ARM_REG_EPSR, &thumb_only);
+}
+
+/* For a memory hook. Clears the IT state too. */
 struct access pipeline_access(uc_engine *uc, uint32_t address, int size);
 
 #endif
