@@ -88,6 +88,7 @@ def tidy_commands(scratch: Path) -> Iterator[Command]:
         elif any(map(source.is_relative_to, [*FIRMWARE, ROOT / "tests", ROOT / "examples"])):
             family = next((name for name in families if name in source.parts), "mceliece")
             folders = [scratch / family / "m4f", *firmware, RANDOMBYTES, *public_headers]
+            folders.append(ROOT / "tests/support")
             yield tidy(source, arm, folders)
         elif source.is_relative_to(ROOT / "cmake"):
             yield tidy(source, [], [RANDOMBYTES])

@@ -1,22 +1,8 @@
 /* The calls that take callbacks, with callbacks, so that the emulator can make them. */
+#include "callbacks.h"
 #include "cbm4_config.h"
-#include "randombytes.h"
 #include CBM4_PUBLIC_HEADER
 #include <string.h>
-
-static int append(void *context, const uint8_t *data, size_t length)
-{
-    uint8_t **next = context;
-    memcpy(*next, data, length);
-    *next += length;
-    return 0;
-}
-
-static int draw(void *context, uint8_t *out, size_t length)
-{
-    (void)context;
-    return randombytes(out, length);
-}
 
 /* The test sees a report as a draw of no bytes, and cancels by failing it. */
 static int report(void *context, cbm4_event event)

@@ -9,11 +9,11 @@ import pytest
 from cbm4.catalog import find_set
 from cbm4.emulator.core import Buffer, Core, build_library
 from support import kems
-from support.host import host_kem
+from support.host import CALLBACKS, host_kem
 from support.vectors import known_answer
 
 SMALL = "mceliece348864f"
-CALLS = {"bounded_calls.c": Path(__file__).with_name("bounded_calls.c").read_text()}
+CALLS = {"bounded_calls.c": Path(__file__).with_name("bounded_calls.c").read_text(), **CALLBACKS}
 LONGEST_STRETCH = 10_000_000
 
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 from cbm4 import toolchain, vendor
 from cbm4.catalog import find_set
@@ -13,6 +14,7 @@ SANITIZED = "CBM4_TEST_SANITIZED"
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g")
 
 # The library's randombytes goes through a pointer that the test sets.
+CALLBACKS = {"callbacks.h": Path(__file__).with_name("callbacks.h").read_text()}
 RANDOMBYTES = {
     "randombytes.h": "#include <stddef.h>\n#include <stdint.h>\n"
     "int randombytes(uint8_t *, size_t);\n",

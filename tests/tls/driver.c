@@ -1,6 +1,6 @@
 /* The exchange over buffers, so that an emulated core can run it, and the sizes of its types. */
+#include "callbacks.h"
 #include "exchange.h"
-#include "randombytes.h"
 #include <string.h>
 
 const uint32_t offer_bytes = sizeof(exchange_offer_workspace);
@@ -17,32 +17,18 @@ static int read_bytes(void *context, uint8_t *out, size_t length)
     return 0;
 }
 
-static int write_bytes(void *context, const uint8_t *data, size_t length)
-{
-    uint8_t **next = context;
-    memcpy(*next, data, length);
-    *next += length;
-    return 0;
-}
-
-static int draw(void *context, uint8_t *out, size_t length)
-{
-    (void)context;
-    return randombytes(out, length);
-}
-
 static const cbm4_env env = {draw, NULL, NULL};
 
 int drive_offer(uint8_t *psk, uint8_t *out, const uint8_t *in, const uint8_t *secret,
                 void *workspace, const uint8_t *pk, const uint8_t *sk)
 {
-    const exchange_channel channel = {{read_bytes, &in}, {write_bytes, &out}, secret};
+    const exchange_channel channel = {{read_bytes, &in}, {append, &out}, secret};
     return exchange_offer(psk, pk, sk, NULL, &channel, workspace, &env);
 }
 
 int drive_answer(uint8_t *psk, uint8_t *out, const uint8_t *in, const uint8_t *secret,
                  void *workspace, const uint8_t *pin)
 {
-    const exchange_channel channel = {{read_bytes, &in}, {write_bytes, &out}, secret};
+    const exchange_channel channel = {{read_bytes, &in}, {append, &out}, secret};
     return exchange_answer(psk, EXCHANGE_PINNED, pin, &channel, workspace, &env);
 }

@@ -11,10 +11,10 @@ import tls_build
 
 from cbm4 import toolchain, vendor
 from cbm4.catalog import find_set
-from support.host import RANDOMBYTES, Transfer, env, memory
+from support.host import CALLBACKS, RANDOMBYTES, Transfer, env, memory
 from tls import model
 
-DRIVER = {"driver.c": Path(__file__).with_name("driver.c").read_bytes()}
+DRIVER = {"driver.c": Path(__file__).with_name("driver.c").read_bytes(), **CALLBACKS}
 SECRET = bytes(range(32))
 Size = ctypes.c_size_t
 
