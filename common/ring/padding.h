@@ -1,9 +1,9 @@
-/* Set padding bits of a public key or of c0, treated as liboqs treats them.
+/* Set padding bits of a packed factor, treated as liboqs treats them in BIKE and HQC.
  *
  * It reads them as the coefficients of x^r and up, multiplies in GF(2)[x] and folds the product
  * once. So padding bit j acts as x^j, except that terms of degree 2r or more are lost. */
-#ifndef CBM4_BIKE_PADDING_H
-#define CBM4_BIKE_PADDING_H
+#ifndef CBM4_PADDING_H
+#define CBM4_PADDING_H
 
 #include "ct.h"
 #include "ring.h"
