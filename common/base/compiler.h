@@ -4,9 +4,11 @@
 
 #if defined(__GNUC__)
 #define CBM4_NOINLINE __attribute__((noinline))
+#define CBM4_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CBM4_INLINE static inline __attribute__((always_inline))
 #else
 #define CBM4_NOINLINE
+#define CBM4_LIKELY(condition) (condition)
 #define CBM4_INLINE static inline
 #endif
 

@@ -53,17 +53,16 @@ CBM4_INLINE int end_update(enc_stream *stream, int status)
 int CBM4_NAME(enc_update)(enc_stream *stream, const uint8_t *chunk, size_t length)
 {
     encapsulation *state = state_of(stream);
+    /* Short chunks come by the thousand, and leave nothing to wipe. */
+    if (CBM4_LIKELY(!ROW_PRODUCT_LEAVES_SECRETS && state->phase == PHASE_ROWS &&
+                    length < ENCAPS_LONG_CHUNK_BYTES)) {
+        const int status = CBM4_LIKELY(length < 4 * (size_t)MCE_PK_ROW_BYTES)
+                               ? encaps_add_few_rows(state, chunk, length)
+                               : encaps_add_rows(state, chunk, length);
+        return CBM4_LIKELY(status == CBM4_OK) ? CBM4_OK : end_update(stream, status);
+    }
     if (state->phase == PHASE_ROWS) {
-        /* Short chunks come by the thousand, and leave nothing to wipe. */
-        int status;
-        if (!ROW_PRODUCT_LEAVES_SECRETS && length < 4 * (size_t)MCE_PK_ROW_BYTES) {
-            status = encaps_add_few_rows(state, chunk, length);
-        } else if (!ROW_PRODUCT_LEAVES_SECRETS && length < ENCAPS_LONG_CHUNK_BYTES) {
-            status = encaps_add_rows(state, chunk, length);
-        } else {
-            return end_update(stream, encaps_add_rows(state, chunk, length));
-        }
-        return status == CBM4_OK ? CBM4_OK : end_update(stream, status);
+        return end_update(stream, encaps_add_rows(state, chunk, length));
     }
     if (state->phase == PHASE_COLUMNS) {
         return end_update(stream, encaps_add_columns(state, chunk, length));

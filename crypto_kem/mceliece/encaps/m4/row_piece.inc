@@ -75,6 +75,12 @@ factor  .req r11
 function CBM4_NAME(add_row_piece)
     save    r3-r9, lr
     add     key_end, key, r2
+#if MCE_ROW_PERIOD == 1             /* where most pieces are whole words */
+    orrs    r2, key
+    lsls    sum, r2, #30
+    beq     2f
+    sub     r2, key_end, key
+#endif
     cmp     r2, #4
     blo     .Lbytes
 
