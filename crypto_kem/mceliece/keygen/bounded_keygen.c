@@ -4,6 +4,7 @@
 #include "compact.h"
 #include "compiler.h"
 #include "keygen_state.h"
+#include "ram_storage.h"
 #include "wipe.h"
 #include CBM4_PUBLIC_HEADER
 
@@ -26,7 +27,7 @@ static CBM4_NOINLINE int generate(const cbm4_sink *pk, const cbm4_sink *compact,
                                   const uint8_t *seed, scratch_log *factors, keygen_state *w)
 {
     CBM4_TRY(scratch_open(factors));
-    secret_key_trial *trial = scratch_is_ram(factors) ? NULL : (void *)&w->half;
+    secret_key_trial *trial = storage_is_ram(factors->storage) ? NULL : (void *)&w->half;
     CBM4_TRY(secret_key_generate(sk, seed, factors, &w->code, &w->half.sk, trial));
     return write_to_sinks(pk, compact, sk, factors, w);
 }

@@ -2,8 +2,8 @@
 #ifndef CBM4_MCELIECE_KEYGEN_STATE_H
 #define CBM4_MCELIECE_KEYGEN_STATE_H
 
+#include "factoring.h"
 #include "public_key.h"
-#include "secret_key.h"
 
 typedef struct {
     goppa_code code;

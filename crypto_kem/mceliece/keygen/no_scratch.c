@@ -3,6 +3,7 @@
 #include "bank.h"
 #include "bytes.h"
 #include "compact.h"
+#include "elimination.h"
 #include "env.h"
 #include "key_rows.h"
 #include "ordering.h"

@@ -14,7 +14,7 @@ typedef struct {
  * time.
  *   pk             null, or takes the rows of T
  *   inverse        null, or takes the blocks of M^-1, which are secret
- *   factors, code  as secret_key.h left them for `sk`
+ *   factors, code  as factoring.h left them for `sk`
  * Returns CBM4_OK, CBM4_ERROR_SINK, CBM4_ERROR_STORAGE or CBM4_ERROR_CANCELLED. */
 #define public_key_write CBM4_NAME(public_key_write)
 int public_key_write(const cbm4_sink *pk, const cbm4_sink *inverse, const uint8_t *sk,

@@ -84,9 +84,8 @@ int goppa_polynomial(uint8_t coefficients[2 * MCE_T], goppa_scratch *scratch, co
     gf *vector = p->as.powers.vector;
     CBM4_TRY(env_progress(env));
     log_tables_init(&p->tables);
-    for (size_t i = 0; i < LENGTH; i++) {
-        vector[i] = i < MCE_T ? (gf)(load16(coefficients + 2 * i) & GF_MASK) : 0;
-    }
+    memset(vector, 0, LENGTH * sizeof(gf));
+    gf_load_polynomial(vector, coefficients);
     take_factor(p);
     for (size_t i = 0; i < BABY_STEPS; i++) {
         baby_step(p, i);

@@ -2,44 +2,10 @@
 
 #include "ct.h"
 #include "env.h"
-#include "wipe.h"
-#include <string.h>
-#include CBM4_PUBLIC_HEADER
+#include "ram_storage.h"
 
 #define BLANK_CHECK_WORDS 32
 #define BYTES_PER_REPORT 0x10000
-
-static int ram_read(void *context, size_t offset, uint8_t *out, size_t length)
-{
-    memcpy(out, (const uint8_t *)context + offset, length);
-    return 0;
-}
-
-static int ram_write(void *context, size_t offset, const uint8_t *data, size_t length)
-{
-    memcpy((uint8_t *)context + offset, data, length);
-    return 0;
-}
-
-static int ram_erase(void *context, size_t block)
-{
-    (void)block;
-    wipe(context, MCE_SCRATCH_BYTES); /* the compiler may drop the memset, but not this */
-    memset(context, 0xFF, MCE_SCRATCH_BYTES);
-    return 0;
-}
-
-cbm4_storage CBM4_NAME(ram_storage)(uint8_t *memory)
-{
-    cbm4_storage storage = {ram_read, ram_write, ram_erase, NULL, MCE_SCRATCH_BYTES, 1};
-    storage.context = memory;
-    return storage;
-}
-
-int scratch_is_ram(const scratch_log *log)
-{
-    return log->storage->erase == ram_erase;
-}
 
 int scratch_read(const scratch_log *log, size_t offset, void *out, size_t length)
 {
@@ -91,7 +57,7 @@ int scratch_open(scratch_log *log)
     if (!storage || (uint64_t)storage->blocks * storage->block_bytes < MCE_SCRATCH_BYTES) {
         return CBM4_ERROR_NO_ROOM;
     }
-    if (scratch_is_ram(log)) {
+    if (storage_is_ram(storage)) {
         return CBM4_OK;
     }
     for (size_t block = 0; block * storage->block_bytes < MCE_SCRATCH_BYTES; block++) {

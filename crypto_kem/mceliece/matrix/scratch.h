@@ -30,8 +30,4 @@ int scratch_read(const scratch_log *log, size_t offset, void *out, size_t length
 #define scratch_clear CBM4_NAME(scratch_clear)
 int scratch_clear(scratch_log *log);
 
-/* Whether the storage is that of ram_storage, which does not wear out. */
-#define scratch_is_ram CBM4_NAME(scratch_is_ram)
-int scratch_is_ram(const scratch_log *log);
-
 #endif
