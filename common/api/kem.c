@@ -1,4 +1,5 @@
 /* The prefixed calls: a family's work, then the cleaning up that every family needs. */
+#define CBM4_CHECK_SUMS_OF_SIZES /* for cbm4_size_checks.h */
 #include "kem.h"
 
 #include "bank.h"

@@ -26,13 +26,21 @@ def test_every_published_number_is_asserted_and_holds(kem, tmp_path):
         vendor(kem, impl, tmp_path)
         public = (tmp_path / f"{kem.prefix(impl)}.h").read_text()
         asserted = re.findall(r"ASSERT\((\w+) ==", (tmp_path / "cbm4_size_checks.h").read_text())
-        assert re.findall(r"#define (\w+) \d", public) == asserted
+        assert sorted(re.findall(r"#define (\w+) \d", public)) == sorted(asserted)
         assert complaints(tmp_path) == ""
 
 
 def test_a_macro_that_would_overrun_the_workspace_does_not_compile(tmp_path):
     vendor(find_set("bikel1"), "m4f", tmp_path)
     assert "DEC_WORKSPACE_BYTES_is_as_vendored" in complaints(tmp_path, "-DCOUNT_WALK_ROWS=16")
+
+
+@pytest.mark.parametrize("constant", ["DEC_STACK_BYTES", "SELFTEST_WORKSPACE_BYTES"])
+def test_a_wrong_sum_does_not_compile(tmp_path, constant):
+    vendor(find_set("bikel1"), "m4f", tmp_path)
+    header = tmp_path / "cbm4_bikel1_m4f.h"
+    header.write_text(re.sub(rf"(#define \w+_{constant}) ", r"\1 1", header.read_text()))
+    assert f"{constant}_is_as_vendored" in complaints(tmp_path)
 
 
 def test_an_ifdef_round_a_constant_is_followed_or_does_not_compile(tree):

@@ -62,10 +62,7 @@ def generated_files(kem: KemSet, impl: str) -> dict[str, str]:
             f"{kem.family}'s header has {', '.join(sorted(unchecked))} where no assertion checks "
             "it; write `#define @PREFIX@_NAME @MACRO@`"
         )
-    words["size_checks"] = "\n".join(
-        f"CBM4_STATIC_ASSERT({prefix.upper()}_{name} == {macro}, {name}_is_as_vendored);"
-        for name, macro in _PUBLISHED.findall(template)
-    )
+    words |= _size_checks(prefix, _PUBLISHED.findall(template))
     words["short_sizes"] = "\n".join(
         f"#define {macro} CBM4_SHORT({prefix.upper()}_{name})"
         for name, macro in _PUBLISHED.findall(template)
@@ -87,6 +84,17 @@ def generated_files(kem: KemSet, impl: str) -> dict[str, str]:
         files[name] = fill(_read(_TEMPLATES / f"{name}.in"))
     forwarding = _read(_TEMPLATES / "forwarding.h.in")
     return files | {name: fill(forwarding, header=name) for name in _FORWARDED}
+
+
+def _size_checks(prefix: str, published: list[tuple[str, str]]) -> dict[str, str]:
+    """The assertions of cbm4_size_checks.h, in its two groups."""
+    groups = {"size_checks": "", "checks_of_sums": ""}
+    for name, macro in published:
+        is_sum = name.endswith("_STACK_BYTES") or name.startswith("SELFTEST_")
+        groups["checks_of_sums" if is_sum else "size_checks"] += (
+            f"CBM4_STATIC_ASSERT({prefix.upper()}_{name} == {macro}, {name}_is_as_vendored);\n"
+        )
+    return groups
 
 
 def _neutral_names(prefix: str, constants: list[str]) -> dict[str, str]:
