@@ -2,6 +2,7 @@
 #ifndef CBM4_STACK_SIZES_H
 #define CBM4_STACK_SIZES_H
 
+#include "sponge_sizes.h"
 #include "wipe_sizes.h"
 
 /* How deep wipe_stack() goes when it is asked for `frames` bytes. */
@@ -34,7 +35,7 @@
 
 /* The self-test adds a sponge and a digest to its family's memory, and frames of its own to those
  * of the deepest call. */
-#define KEM_SELFTEST_WORKSPACE_BYTES (208 + 32 + KEM_SELFTEST_OWN_BYTES)
+#define KEM_SELFTEST_WORKSPACE_BYTES (CBM4_SPONGE_BYTES + 32 + KEM_SELFTEST_OWN_BYTES)
 #define KEM_DEEPEST_FRAME_BYTES \
     CBM4_MAX(KEM_KEYPAIR_FRAME_BYTES, CBM4_MAX(KEM_ENC_FRAME_BYTES, KEM_DEC_FRAME_BYTES))
 #define KEM_SELFTEST_STACK_BYTES \

@@ -2,11 +2,12 @@
 #include "sha3.h"
 #include "compiler.h"
 #include "keccak.h"
+#include "sponge_sizes.h"
 #include "target.h"
 #include "wipe.h"
 #include <string.h>
 
-CBM4_STATIC_ASSERT(sizeof(sponge) == 208, sponge_has_its_documented_size);
+CBM4_STATIC_ASSERT(sizeof(sponge) == CBM4_SPONGE_BYTES, the_sponge_has_its_stated_size);
 CBM4_STATIC_ASSERT(sizeof((sponge *)0)->lanes == KECCAK_LANES * KECCAK_LANE_BYTES,
                    a_sponge_holds_the_whole_state);
 

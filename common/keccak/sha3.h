@@ -17,7 +17,6 @@
 #define SHAKE_SUFFIX 0x1F
 #define SHA3_SUFFIX 0x06
 
-/* 208 bytes. */
 typedef struct {
     uint64_t lanes[25]; /* in the layout of the permutation's implementation */
     uint32_t position;

@@ -1,7 +1,7 @@
 #include "flip.h"
 
-#include "bytes.h"
 #include "ct.h"
+#include "mdpc.h"
 #include "wipe.h"
 
 CBM4_STATIC_ASSERT(sizeof(flip_decoder) == FLIP_DECODER_BYTES, the_decoder_has_its_stated_size);
@@ -15,7 +15,7 @@ void flip_begin(flip_decoder *decoder, flip_block key[2], const uint8_t *lists,
     uint32_t *positions = decoder->syndrome;
     for (size_t block = 0; block < 2; block++) {
         for (size_t i = 0; i < MDPC_D; i++, lists += position_bytes) {
-            positions[i] = position_bytes == 2 ? load16(lists) : load32(lists);
+            positions[i] = mdpc_load_position(lists, position_bytes);
         }
         factor_from_list(key[block].words, positions, MDPC_D, decoder->scratch);
         if (FLIP_PLAN_OFFSET != 0) {

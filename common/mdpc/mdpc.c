@@ -4,7 +4,6 @@
 #include "sampler.h"
 #include "sparse.h"
 
-CBM4_STATIC_ASSERT(sizeof(sponge) == MDPC_SPONGE_BYTES, the_sponge_has_its_stated_size);
 CBM4_STATIC_ASSERT(sizeof(mdpc_error) == 2 * MDPC_ELEMENT_BYTES, an_error_has_its_stated_size);
 CBM4_STATIC_ASSERT(CBM4_MAX(MDPC_D, MDPC_T) <= SAMPLER_MOST_COUNT, the_sampler_takes_these_weights);
 

@@ -2,6 +2,7 @@
 #ifndef CBM4_MDPC_H
 #define CBM4_MDPC_H
 
+#include "bytes.h"
 #include "compiler.h"
 #include "ring.h"
 #include "sha3.h"
@@ -14,6 +15,12 @@
 typedef struct {
     uint32_t half[2][RING_WORDS];
 } mdpc_error;
+
+/* A position as a secret key stores it, in 2 or 4 bytes. */
+CBM4_INLINE uint32_t mdpc_load_position(const uint8_t *stored, size_t position_bytes)
+{
+    return position_bytes == 2 ? load16(stored) : load32(stored);
+}
 
 /* Sample, the constant-weight sampler: `count` distinct positions below `bound`, from the next
  * 4 * count bytes of a sponge. */

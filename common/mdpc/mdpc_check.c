@@ -10,7 +10,7 @@ static uint32_t read_block(mdpc_check *w, size_t block, const uint8_t *lists, si
 {
     const uint8_t *position = lists + block * MDPC_D * position_bytes;
     for (size_t i = 0; i < MDPC_D; i++, position += position_bytes) {
-        w->list[i] = position_bytes == 2 ? load16(position) : load32(position);
+        w->list[i] = mdpc_load_position(position, position_bytes);
     }
     memset(w->block, 0, sizeof w->block);
     sparse_add(w->block, w->list, MDPC_D, w->scratch);

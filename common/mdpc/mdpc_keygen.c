@@ -1,6 +1,5 @@
 #include "mdpc_keygen.h"
 
-#include "bytes.h"
 #include "ct.h"
 #include "quotient.h"
 #include "seed.h"
@@ -36,7 +35,7 @@ int mdpc_pk_from_lists(mdpc_keygen *w, uint8_t *pk, const uint8_t *lists, size_t
 {
     for (size_t block = 0; block < 2; block++) {
         for (size_t i = 0; i < MDPC_D; i++, lists += position_bytes) {
-            const uint32_t position = position_bytes == 2 ? load16(lists) : load32(lists);
+            const uint32_t position = mdpc_load_position(lists, position_bytes);
             w->lists[block][i] = position & ct_mask_below(position, RING_R);
         }
     }

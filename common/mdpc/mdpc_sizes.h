@@ -12,10 +12,10 @@
 #include "quotient_sizes.h"
 #include "round_trip_sizes.h"
 #include "sparse_count_sizes.h"
+#include "sponge_sizes.h"
 
 #define MDPC_SECRET_BYTES 32 /* of a seed, a hash and the rejection secret sigma */
 #define MDPC_ELEMENT_BYTES (4 * RING_WORDS)
-#define MDPC_SPONGE_BYTES 208
 #define MDPC_ERROR_SCRATCH_WORDS SPARSE_ADD_SCRATCH_WORDS(MDPC_T)
 
 /* The sizes of both flip_blocks, and of a flip_decoder. */

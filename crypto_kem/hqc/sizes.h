@@ -50,12 +50,15 @@
 #define KEM_ENC_COIN_BYTES (HQC_K + HQC_SALT_BYTES)
 
 #include "prepared_sizes.h"
+#include "sponge_sizes.h"
 
 /* All three operations share the layout of workspace.h. */
 #define HQC_LIST_WORDS CBM4_MAX(HQC_WR, 2 * HQC_W)
 #define HQC_WORKSPACE_WORDS (RING_WORDS + FACTOR_AREA_WORDS + FACTOR_WORDS(HQC_WR) + HQC_LIST_WORDS)
-#define HQC_WORKSPACE_BYTES \
-    ((208 + 4 * HQC_WORKSPACE_WORDS + 3 * HQC_HASH_BYTES + HQC_N1 + HQC_SALT_BYTES + 7) / 8 * 8)
+#define HQC_WORKSPACE_BYTES                                                                        \
+    ((CBM4_SPONGE_BYTES + 4 * HQC_WORKSPACE_WORDS + 3 * HQC_HASH_BYTES + HQC_N1 + HQC_SALT_BYTES + \
+      7) /                                                                                         \
+     8 * 8)
 
 #define KEM_KEYPAIR_WORKSPACE_BYTES HQC_WORKSPACE_BYTES
 #define KEM_ENC_WORKSPACE_BYTES HQC_WORKSPACE_BYTES

@@ -29,7 +29,7 @@ DRIFTS = [
     (BIKE, "sparse_count_sizes.h", "BATCH_ROWS 16", "BATCH_ROWS 17", "upc_m4.S", "two groups"),
     (BIKE, "sparse_count_sizes.h", "BATCH_ROWS 16", "BATCH_ROWS 5", "sparse_count_portable.c",
      "add_a_whole_batch"),
-    (BIKE, "mdpc_sizes.h", "SPONGE_BYTES 208", "SPONGE_BYTES 216", "mdpc.c", "sponge_has_its"),
+    (BIKE, "sponge_sizes.h", "SPONGE_BYTES 208", "SPONGE_BYTES 216", "sha3.c", "sponge_has_its"),
     (BIKE, "mdpc.h", "half[2]", "half[3]", "mdpc.c", "an_error_has_its_stated_size"),
     (BIKE, "sampler.h", "COUNT 1024", "COUNT 133", "mdpc.c", "takes_these_weights"),
     (BIKE, "sizes.h", "_B * 4294967296", "_B * 4294967296 * 256", "flip.c", "slope_fits_a_word"),

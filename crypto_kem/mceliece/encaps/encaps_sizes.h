@@ -2,6 +2,8 @@
 #ifndef CBM4_MCELIECE_ENCAPS_SIZES_H
 #define CBM4_MCELIECE_ENCAPS_SIZES_H
 
+#include "sponge_sizes.h"
+
 /* One draw is t words if all of them are positions (n = q), else 2t. */
 #define MCE_DRAW_WORDS ((2 - MCE_N / MCE_Q) * MCE_T)
 /* The power of two that holds a draw. */
@@ -19,7 +21,7 @@
 /* The `encapsulation` of encaps.h: a header, the error, and a draw or a syndrome and a sponge. */
 #define MCE_STREAM_BYTES                          \
     (16 + 8 * ((MCE_SPLIT_ERROR_WORDS + 1) / 2) + \
-     CBM4_MAX(2 * MCE_DRAW_SLOTS, 8 * ((MCE_SYNDROME_WORDS + 1) / 2) + 208))
+     CBM4_MAX(2 * MCE_DRAW_SLOTS, 8 * ((MCE_SYNDROME_WORDS + 1) / 2) + CBM4_SPONGE_BYTES))
 
 #define KEM_ENC_WORKSPACE_BYTES MCE_STREAM_BYTES
 #define KEM_ENC_FRAME_BYTES 592
