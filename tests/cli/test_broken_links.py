@@ -6,18 +6,18 @@ import os
 import pytest
 import serial
 
-from cbm4.boards.console import follow
 from cbm4.catalog import find_set
 from cbm4.device import Device
 from cbm4.emulator.discovery import Discovery
 from cbm4.errors import DeviceError
+from cbm4.running.runs import printed_lines
 from cbm4.transports import SerialBoard, VirtualBoard
 
 ROW = b"=" * 26 + b"\n"
 
 
 class Recording:
-    """Plays (seconds, bytes) pairs to `follow`."""
+    """Plays (seconds, bytes) pairs to `printed_lines`."""
 
     spoke_while_flashed = False
 
@@ -33,14 +33,14 @@ class Recording:
 
 
 def test_a_false_start_is_no_reset():
-    lines = list(follow(Recording((0, ROW + b"keypa"), (0.2, ROW), (60, b"OK\n#\n"))))
+    lines = printed_lines(Recording((0, ROW + b"keypa"), (0.2, ROW), (60, b"OK\n#\n")))
     assert lines[-2:] == ["OK", "#"]
 
 
 @pytest.mark.parametrize("times", [(0, 60), (0, 0.1, 0.2)], ids=["late", "again and again"])
 def test_a_reset_ends_a_run(times):
     with pytest.raises(DeviceError, match="has reset in mid-run"):
-        list(follow(Recording(*((time, ROW) for time in times))))
+        printed_lines(Recording(*((time, ROW) for time in times)))
 
 
 def test_a_reset_ends_a_command():

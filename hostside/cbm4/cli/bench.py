@@ -93,6 +93,8 @@ def bench(
             "the NIST calls run on an emulated core alone with fixed randomness, so --uart, "
             "--flash-file and --seed do not apply"
         )
+    if clock is not None or was_given("baud"):
+        note("the NIST calls are metered at both clocks with no link: ignoring --clock and --baud")
     if check and update:
         raise InputError("choose one of --check and --update")
     unusual = target.opt != "speed" or target.lto or chosen or iterations > 1 or directories

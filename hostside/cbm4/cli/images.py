@@ -8,7 +8,6 @@ import click
 
 from cbm4 import files, firmware
 from cbm4.boards import flashers
-from cbm4.boards.console import SILENCE_SECONDS
 from cbm4.boards.loading import load_image
 from cbm4.building.boards import Platform, find_platform
 from cbm4.catalog import IMPLEMENTATIONS, find_set
@@ -19,7 +18,7 @@ from cbm4.errors import InputError
 from cbm4.running.debugging import DebuggedRun
 from cbm4.running.gdb_link import GdbLink
 from cbm4.running.places import Places
-from cbm4.running.runs import Run, Terminal, VirtualRun
+from cbm4.running.runs import SILENCE_SECONDS, Run, Terminal, VirtualRun
 from cbm4.transports import VirtualBoard
 
 _NAME = re.compile(

@@ -6,11 +6,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from cbm4 import firmware, vendor
-from cbm4.boards import console
 from cbm4.catalog import KemSet
 from cbm4.device import OPERATIONS, STEPS, Cost, Device
 from cbm4.errors import DeviceError
 from cbm4.measure.metering import encapsulations_per_key
+from cbm4.running.runs import printed_lines
 from cbm4.transports import Board
 
 _PQM4_NAMES = dict(zip(OPERATIONS, ("keypair", "encaps", "decaps"), strict=True))
@@ -73,7 +73,7 @@ def hashing_percent(
     image = firmware.build_image(kem, impl, "hashing", replace(options, clock=clock))
     board.set_baud(options.baud)
     board.program(image.bin.read_bytes())
-    lines = list(console.follow(board))
+    lines = printed_lines(board)
     if failure := next((line for line in lines if line.startswith("ERROR")), None):
         raise DeviceError(f"the hashing image reports: {failure}")
 

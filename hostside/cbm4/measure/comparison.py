@@ -12,6 +12,7 @@ from pathlib import Path
 from cbm4.emulator.core import Argument, Core, Run
 from cbm4.emulator.timing import Probe
 from cbm4.measure import disassembly
+from cbm4.running.places import source_line
 
 CHANNELS = ("control flow", "flash addresses", "RAM addresses", "SRAM banks")
 FLOW, FLASH, RAM, BANKS = range(len(CHANNELS))
@@ -71,7 +72,7 @@ class Comparison(ABC):
             if differing and "trace" not in findings:
                 limit = max(runs[0].cycles, runs[i].cycles)
                 pc = self._first_difference(call, (unused[0], unused[i]), differing[0], limit)
-                where = disassembly.source_line(self._elf, pc)
+                where = source_line(self._elf, pc)
                 findings["trace"] = (
                     f"different {CHANNELS[differing[0]]} {between}, first in {where}"
                 )

@@ -1,4 +1,4 @@
-"""What an image's machine code says: source lines, and instructions that no KEM may contain."""
+"""Finds the instructions that no KEM may contain in an image's machine code."""
 
 import re
 import struct
@@ -9,6 +9,7 @@ from elftools.elf.elffile import ELFFile
 
 from cbm4.building import toolchain
 from cbm4.emulator import timing
+from cbm4.running.places import source_line
 
 _FUNCTION = re.compile(r"[0-9a-f]+ <(.+)>:")
 _INSTRUCTION = re.compile(r" *([0-9a-f]+):\t([a-z][\w.]*)\t")
@@ -22,16 +23,6 @@ IT_HAZARD = "holds a load, a store, a branch or the next instruction's address"
 _FORBIDDEN_HELPER = re.compile(
     r"__aeabi_(\w*div\w*|c?[df]\w+|\w+2[df])|__\w+([sd]f\d|(div|mod)\w+)"
 )
-
-
-def source_line(elf: Path, pc: int) -> str:
-    """The function and line of an address, and those that it was inlined into."""
-    found = toolchain.run(["arm-none-eabi-addr2line", "-fis", "-e", elf, f"{pc:#x}"]).splitlines()
-    places = (
-        f"{function} ({line.partition(' ')[0]})"
-        for function, line in zip(found[::2], found[1::2], strict=True)
-    )
-    return ", inlined in ".join(places)
 
 
 def variable_time_arithmetic(elf: Path) -> list[str]:

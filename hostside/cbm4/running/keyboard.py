@@ -9,10 +9,10 @@ _CHUNK_BYTES = 1024
 
 
 class Keyboard:
-    def __init__(self) -> None:
+    def __init__(self, connected: bool) -> None:
         self._descriptor: int | None = None
         with contextlib.suppress(AttributeError, OSError, ValueError):  # it is closed, or no file
-            self._descriptor = sys.stdin.fileno()
+            self._descriptor = sys.stdin.fileno() if connected else None
 
     @property
     def closed(self) -> bool:

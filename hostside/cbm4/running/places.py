@@ -9,13 +9,23 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from cbm4.boards.loading import load_image
+from cbm4.building import toolchain
 from cbm4.building.boards import Platform
 from cbm4.errors import Cbm4Error
 from cbm4.files import STREAM
-from cbm4.measure.disassembly import source_line
 
 _ADDRESS = re.compile(r"\b(pc|lr) (0x[0-9a-f]{8})")
 _NO_LINE = re.compile(r" \([^()]*:[?0]\)")
+
+
+def source_line(elf: Path, pc: int) -> str:
+    """The function and line of an address, and those that it was inlined into."""
+    found = toolchain.run(["arm-none-eabi-addr2line", "-fis", "-e", elf, f"{pc:#x}"]).splitlines()
+    places = (
+        f"{function} ({line.partition(' ')[0]})"
+        for function, line in zip(found[::2], found[1::2], strict=True)
+    )
+    return ", inlined in ".join(places)
 
 
 class Places:

@@ -13,6 +13,8 @@ from cbm4.running.places import Places
 from cbm4.running.transcript import ROW, Transcript
 from cbm4.transports import VirtualBoard
 
+SILENCE_SECONDS = 1800
+"""Outlasts the slowest key generation at the benchmark clock."""
 _NEW_RUN = re.compile(rf"(?<!=){ROW}\r?\n|(?<=\n#\n)\s*ERROR".encode())
 """An opening row, or a fault that leaves an image no time for one."""
 _FIRST_WORD_SECONDS = 30
@@ -30,6 +32,7 @@ class Terminal:
     """Gets our own messages."""
     silence: float
     """The longest, in the board's seconds."""
+    forwards_input: bool = True
 
 
 class Run:
@@ -38,7 +41,7 @@ class Run:
     def __init__(self, board: Board, terminal: Terminal, listening: bool = False) -> None:
         self._board, self._terminal = board, terminal
         self._transcript = Transcript(terminal.show, may_be_midway=listening)
-        self._keyboard = Keyboard()
+        self._keyboard = Keyboard(terminal.forwards_input)
         self._last_heard = board.now()
         self._heard = False
 
@@ -87,6 +90,13 @@ class Run:
 
     def _whereabouts(self) -> str:
         return ""
+
+
+def printed_lines(board: Board) -> list[str]:
+    """What the image that `board` has just been given prints, up to its closing `#`."""
+    pieces: list[str] = []
+    Run(board, Terminal(pieces.append, pieces.append, SILENCE_SECONDS, False)).passes()
+    return "".join(pieces).splitlines()
 
 
 class VirtualRun(Run):
