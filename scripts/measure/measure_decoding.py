@@ -25,6 +25,11 @@ def thousands(cycles: int) -> str:
     return f"{cycles / 1000:,.0f} k"
 
 
+def permutations(kem: KemSet) -> int:
+    """Of Keccak, for the shared secret H(b, e, C)."""
+    return (1 + kem.macros["MCE_ERROR_BYTES"] + kem.ct_bytes) // 136 + 1
+
+
 def load(kem: KemSet, *flags: str) -> Core:
     image = build_library(kem, "m4f", ("-O3", *flags, *HARD_FLOAT))
     return Core(image, kem.prefix("m4f"), at_168=True)
@@ -44,8 +49,7 @@ def floor(kem: KemSet) -> int:
     inversions = 3 * vectors * product
     recurrence = 2 * t * kem.macros["MCE_SEQUENCE_VECTORS"] * m * m
     network = 2 * (2 * m - 1) * vectors // 2 * 4
-    permutations = (1 + kem.macros["MCE_ERROR_BYTES"] + kem.ct_bytes) // 136 + 1
-    return butterflies + inversions + recurrence + network + permutations * KECCAK_FLOOR
+    return butterflies + inversions + recurrence + network + permutations(kem) * KECCAK_FLOOR
 
 
 def measure(kem: KemSet) -> dict[str, dict[str, str]]:

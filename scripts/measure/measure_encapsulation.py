@@ -12,7 +12,7 @@ from cbm4.catalog import KemSet
 from cbm4.emulator.core import Buffer, Core, Random, Run, build_library
 from scripts import ROOT
 from scripts.measure.doc_tables import F_SETS, markdown, write_tables
-from scripts.measure.measure_decoding import KECCAK_FLOOR, thousands
+from scripts.measure.measure_decoding import KECCAK_FLOOR, permutations, thousands
 
 CHUNK_BYTES = 1024
 SAMPLES = 200
@@ -91,18 +91,17 @@ def lines_row(kem: KemSet, impl: str) -> list[str]:
 
 def floor_row(kem: KemSet) -> list[str]:
     words = -(-kem.pk_bytes // 4)
-    permutations = (1 + kem.macros["MCE_ERROR_BYTES"] + kem.ct_bytes) // 136 + 1
     size = kem.name.removeprefix("mceliece").removesuffix("f")
     return [
         size,
         f"{words:,}",
-        str(permutations),
-        thousands(3 * words + KECCAK_FLOOR * permutations),
+        str(permutations(kem)),
+        thousands(3 * words + KECCAK_FLOOR * permutations(kem)),
     ]
 
 
 def keccak_rows(kem: KemSet) -> list[list[str]]:
-    core, state = Bench(kem).core, Buffer.blank(208)
+    core, state = Bench(kem).core, Buffer.blank(kem.macros["CBM4_SPONGE_BYTES"])
     core.call("sponge_init", state, 136)
     runs = {
         "Keccak-f[1600]": core.call("keccak_permute", state),
