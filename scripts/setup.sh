@@ -121,21 +121,18 @@ install_cbmc() {
     fi
 }
 
-install_mbedtls() {
-    [[ -n ${MBEDTLS_DIR:-} || -d .tools/mbedtls ]] && return
-    say "fetching Debian's source package of Mbed TLS 3.6 into .tools/mbedtls"
-    scripts/fetch_source.sh mbedtls 3.6 && return
-    say "Mbed TLS is missing; set MBEDTLS_DIR to an unpacked release of 3.6, from 3.6.3 on"
+# Arguments: the package, its series, its name, and the variable that can name a copy instead.
+install_source() {
+    [[ -n ${!4:-} || -d .tools/$1 ]] && return
+    say "fetching Debian's source package of $3 $2 into .tools/$1"
+    scripts/fetch_source.sh "$1" "$2" && return
+    say "$3 is missing; set $4 to an unpacked, current release of $2"
     return 1
 }
 
-install_lwip() {
-    [[ -n ${LWIP_DIR:-} || -d .tools/lwip ]] && return
-    say "fetching Debian's source package of lwIP 2.2 into .tools/lwip"
-    scripts/fetch_source.sh lwip 2.2 && return
-    say "lwIP is missing; set LWIP_DIR to an unpacked release of 2.2"
-    return 1
-}
+install_mbedtls() { install_source mbedtls 3.6 "Mbed TLS" MBEDTLS_DIR; }
+
+install_lwip() { install_source lwip 2.2 lwIP LWIP_DIR; }
 
 install_openssl() {
     [[ -n ${OPENSSL_DIR:-} || -x .tools/openssl/bin/openssl ]] && return

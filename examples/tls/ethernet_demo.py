@@ -25,11 +25,20 @@ PATIENCE_MS = 60_000
 
 
 def start(
-    board: Board, kem: KemSet, role: str, directory: Path, address: IPv4Interface = BOARD
+    board: Board,
+    kem: KemSet,
+    role: str,
+    directory: Path,
+    address: IPv4Interface = BOARD,
+    *,
+    patience_ms: int = PATIENCE_MS,
+    more: Sequence[Path] = (),
+    more_flags: Sequence[str] = (),
 ) -> tuple[Station, Host]:
+    """Provisions a board and starts it. `more` and `more_flags` are as for `tls_image`."""
     note(f"{kem.name} {role}: building, provisioning and connecting")
-    image = tls_build.tls_image(kem, role, board.baud, ethernet=True)
-    settings, host = introduce(board, kem, role, directory, PATIENCE_MS)
+    image = tls_build.tls_image(kem, role, board.baud, True, more, more_flags)
+    settings, host = introduce(board, kem, role, directory, patience_ms)
     return Station(board, image, dataclasses.replace(settings, address=address)), host
 
 

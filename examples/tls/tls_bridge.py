@@ -8,7 +8,7 @@ from tls_console import DONE, OPEN, WRITE, Console, Report, read_line
 
 from cbm4.transports import Board
 
-__all__ = ["Bridge", "Report", "listen", "read_line"]
+__all__ = ["Bridge", "Report", "listen", "read_line"]  # users' programs import all four from here
 
 _CLOSED = 0xFFFF
 _POLL_SECONDS = 0.05

@@ -16,12 +16,12 @@ ENTER = """.syntax unified
 """
 MAIN = "int main(void) { return 0; }\n"
 TREE = {
-    "kems/shared/macros.i": ENTER,
+    "kems/linked/macros.i": ENTER,
     "kems/toy/choose.s": '.include "macros.i"\nenter toy_choose\n'
     "cmp r0, #0; ite eq; moveq r0, r1; movne r0, r2; bx lr\n",
     "kems/toy/test.c": MAIN,
     "kems/toy/kat.c": "#include <openssl/no-such-header.h>\n" + MAIN,
-    "common/mix.S": '#include "../kems/shared/macros.i"\nenter toy_mix\n'
+    "common/mix.S": '#include "../kems/linked/macros.i"\nenter toy_mix\n'
     "eor r0, r0, r0, ror #7; add r0, r0, r0, lsl #3; bx lr\n",
     "common/hal.c": "void hal_setup(void) {}\nint toy_mix(void) { return 0; }\n",
     "common/randombytes.c": "int PQCLEAN_randombytes(void) { return 1; }\n",
@@ -31,11 +31,11 @@ TREE = {
     "int randombytes(unsigned char *, unsigned);\n",
 }
 LINKS = {
-    "kems/toy/kem.c": "../shared/kem.c",
-    "kems/toy/macros.i": "../shared/macros.i",
+    "kems/toy/kem.c": "../linked/kem.c",
+    "kems/toy/macros.i": "../linked/macros.i",
     "mupq/common/randombytes.h": "../pqclean/common/randombytes.h",
 }
-COPIES = {"api.h": "kems/toy", "kem.c": "kems/shared", "fips202.h": "mupq/common"}
+COPIES = {"api.h": "kems/toy", "kem.c": "kems/linked", "fips202.h": "mupq/common"}
 
 
 @pytest.fixture

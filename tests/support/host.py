@@ -51,7 +51,20 @@ def memory(content):
     return (ctypes.c_char * len(data)).from_buffer_copy(data)
 
 
-class HostKem:
+class NistCalls:
+    """Each gives the status and the outputs, from a subclass's `kem` and `_nist`."""
+
+    def keypair(self, random):
+        return self._nist("keypair", (self.kem.pk_bytes, self.kem.sk_bytes), (), random)
+
+    def enc(self, pk, random):
+        return self._nist("enc", (self.kem.ct_bytes, self.kem.ss_bytes), (pk,), random)
+
+    def dec(self, ct, sk):
+        return self._nist("dec", (self.kem.ss_bytes,), (ct, sk), None)
+
+
+class HostKem(NistCalls):
     impl = "portable"
 
     def __init__(self, name):
@@ -69,15 +82,6 @@ class HostKem:
         macros = self.kem.macros_of(self.impl)
         owner = "MCE" if operation in ("keygen", "no_scratch", "small") else "KEM"
         return memory((macros[f"{owner}_{operation.upper()}_WORKSPACE_BYTES"] + 7) // 8 * 8)
-
-    def keypair(self, random):
-        return self._nist("keypair", (self.kem.pk_bytes, self.kem.sk_bytes), (), random)
-
-    def enc(self, pk, random):
-        return self._nist("enc", (self.kem.ct_bytes, self.kem.ss_bytes), (pk,), random)
-
-    def dec(self, ct, sk):
-        return self._nist("dec", (self.kem.ss_bytes,), (ct, sk), None)
 
     def _nist(self, operation, sizes, inputs, random):
         source = env(random)

@@ -10,7 +10,7 @@ from cbm4.catalog import all_sets, find_set
 from cbm4.emulator.core import Buffer
 from cbm4.known_answers.generators import generator, seeds
 from support.cores import core, on_core_of
-from support.host import host_kem
+from support.host import NistCalls, host_kem
 from support.vectors import edge_cases, known_answer
 
 QUICK_MCELIECE = ("mceliece348864f", "mceliece348864pc")
@@ -53,20 +53,11 @@ def kernel_builds(quick=(), where=lambda kem: True):
     ]
 
 
-class CoreKem:
+class CoreKem(NistCalls):
     """The NIST calls of `HostKem`, on the emulated core. `last` is the latest call's `Run`."""
 
     def __init__(self, cpu, name, offset=0):
         self.cpu, self.kem, self.offset, self.last = cpu, find_set(name), offset, None
-
-    def keypair(self, random):
-        return self._nist("keypair", (self.kem.pk_bytes, self.kem.sk_bytes), (), random)
-
-    def enc(self, pk, random):
-        return self._nist("enc", (self.kem.ct_bytes, self.kem.ss_bytes), (pk,), random)
-
-    def dec(self, ct, sk):
-        return self._nist("dec", (self.kem.ss_bytes,), (ct, sk), None)
 
     def _nist(self, operation, sizes, inputs, random):
         outputs = [Buffer.blank(size, self.offset) for size in sizes]

@@ -6,14 +6,13 @@ import socket
 
 import pytest
 import tls_build
+from ethernet_demo import start
 from tls_bridge import Bridge, listen
-from tls_network import BOARD, Station
 from tls_parties import (
     Host,
     Outcome,
     connect,
     finish,
-    introduce,
     provision,
     provision_key,
     provision_signer,
@@ -110,9 +109,7 @@ class Pair:
         self.kem, self.role, self.on_serial_port = kem, role, not network
         if network:
             board = network.board("board")
-            settings, self.host = introduce(board, kem, role, directory, PATIENCE_MS)
-            image = tls_build.tls_image(kem, role, board.baud, ethernet=True)
-            station = Station(board, image, dataclasses.replace(settings, address=BOARD))
+            station, self.host = start(board, kem, role, directory, patience_ms=PATIENCE_MS)
             self.bridge = relay.Relay(station, enter)
         else:
             self.board = new_board()

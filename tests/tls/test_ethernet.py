@@ -8,8 +8,8 @@ import ethernet_demo
 import pytest
 import tls_build
 import tls_demo
-from tls_network import BOARD, Station, as_caller
-from tls_parties import introduce
+from ethernet_demo import start
+from tls_network import Station, as_caller
 
 from cbm4.catalog import find_set
 from tls.relay import segment
@@ -18,16 +18,10 @@ pytestmark = pytest.mark.usefixtures("libraries")
 slow = pytest.mark.slow
 
 HQC = find_set("hqc-1")
-LOSSY = (
-    [Path(__file__).with_name("lossy_wire.c")],
-    ["-Wl,--wrap=mac_receive,--wrap=mac_send,--wrap=port_close"],
-)
-
-
-def start(board, kem, role, directory, *wire):
-    settings, host = introduce(board, kem, role, directory, ethernet_demo.PATIENCE_MS)
-    image = tls_build.tls_image(kem, role, board.baud, True, *wire)
-    return Station(board, image, dataclasses.replace(settings, address=BOARD)), host
+LOSSY = {
+    "more": [Path(__file__).with_name("lossy_wire.c")],
+    "more_flags": ["-Wl,--wrap=mac_receive,--wrap=mac_send,--wrap=port_close"],
+}
 
 
 @slow
@@ -36,7 +30,7 @@ def start(board, kem, role, directory, *wire):
 )
 def test_frames_are_lost_and_reordered(name, role, tmp_path):
     with segment(with_host=True) as (network, enter):
-        station, host = start(network.board("board"), find_set(name), role, tmp_path, *LOSSY)
+        station, host = start(network.board("board"), find_set(name), role, tmp_path, **LOSSY)
         outcome = station.meet(host, enter)
     assert outcome.board.ok and outcome.host_ok, outcome
 
@@ -44,7 +38,7 @@ def test_frames_are_lost_and_reordered(name, role, tmp_path):
 @slow
 def test_two_boards_on_a_lossy_wire_connect_after_a_failure(tmp_path):
     with segment(with_host=False) as (network, _):
-        server, _ = start(network.board("server"), HQC, "ephemeral", tmp_path, *LOSSY)
+        server, _ = start(network.board("server"), HQC, "ephemeral", tmp_path, **LOSSY)
         second, right = network.board("client"), as_caller(server.settings)
         image = tls_build.tls_image(HQC, "client", second.baud, ethernet=True)
 

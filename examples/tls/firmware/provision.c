@@ -46,28 +46,14 @@ static int write_new_key(cbm4_keystore *store, cbm4_keystore_writer *writer)
 }
 #endif
 
-static int generate_key(void)
-{
-    const cbm4_storage flash = hal_flash();
-    cbm4_keystore store;
-    cbm4_keystore_writer writer;
-    CBM4_TRY(cbm4_keystore_open(&store, &flash, &env));
-    CBM4_TRY(cbm4_keystore_begin(&store, &writer, CBM4_SET_NAME, lengths));
-    int status = write_new_key(&store, &writer);
-    wipe(sk, sizeof sk);
-    if (status == CBM4_OK) {
-        status = cbm4_keystore_commit(&writer);
-    }
-    cbm4_keystore_abandon(&writer); /* does nothing after a commit */
-    return status;
-}
-
 static int find_pin(uint8_t *pin)
 {
     stored_key key;
     int status = stored_key_find(&key);
     if (status == CBM4_ERROR_NO_KEY) {
-        CBM4_TRY(generate_key());
+        status = stored_key_create(CBM4_SET_NAME, lengths, write_new_key, &env);
+        wipe(sk, sizeof sk);
+        CBM4_TRY(status);
         status = stored_key_find(&key);
     }
     CBM4_TRY(status);

@@ -3,7 +3,6 @@
 #include "cbm4_compiler.h"
 #include "cbm4_config.h"
 #include "hal.h"
-#include "keystore.h"
 #include "slh_dsa_sign.h"
 
 static const uint8_t *part(const cbm4_keystore_entry *entry, size_t which, size_t length)
@@ -58,4 +57,20 @@ int stored_signer_find(stored_key *key, int set)
     key->pk = part(&entry, CBM4_KEY_PUBLIC, (size_t)SLH_DSA_PUBLIC_KEY_BYTES_OF(set));
     key->sk = part(&entry, CBM4_KEY_SECRET, (size_t)SLH_DSA_SECRET_KEY_BYTES_OF(set));
     return key->pk && key->sk ? CBM4_OK : CBM4_ERROR_KEY;
+}
+
+int stored_key_create(const char *name, const size_t lengths[CBM4_KEY_PARTS],
+                      int (*write)(cbm4_keystore *, cbm4_keystore_writer *), const cbm4_env *env)
+{
+    const cbm4_storage flash = hal_flash();
+    cbm4_keystore store;
+    cbm4_keystore_writer writer;
+    CBM4_TRY(cbm4_keystore_open(&store, &flash, env));
+    CBM4_TRY(cbm4_keystore_begin(&store, &writer, name, lengths));
+    int status = write(&store, &writer);
+    if (status == CBM4_OK) {
+        status = cbm4_keystore_commit(&writer);
+    }
+    cbm4_keystore_abandon(&writer); /* does nothing after a commit */
+    return status;
 }

@@ -3,6 +3,7 @@
 #define TLS_STORED_KEY_H
 
 #include "exchange.h"
+#include "keystore.h"
 
 typedef struct {
     const uint8_t *compact; /* with CBM4_HAS_COMPACT; if this is null, the other two are not */
@@ -18,5 +19,9 @@ int stored_signer_find(stored_key *key, int set);
 
 /* The name of its entry, or null. */
 const char *stored_signer_name(int set);
+
+/* Stores what `write` gives its writer as the entry `name`, or stores nothing if that fails. */
+int stored_key_create(const char *name, const size_t lengths[CBM4_KEY_PARTS],
+                      int (*write)(cbm4_keystore *, cbm4_keystore_writer *), const cbm4_env *env);
 
 #endif

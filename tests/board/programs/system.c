@@ -70,12 +70,12 @@ __attribute__((used)) static uint32_t handle(uint32_t *frame, uint32_t lr)
     order = order << 8 | number;
     exc_return = lr;
     if (number < HARD_FAULT || number > USAGE_FAULT) {
-        void (*todo)(uint32_t *) = action;
+        void (*step)(uint32_t *) = action;
         action = 0;
-        if (todo) {
-            todo(frame);
+        if (step) {
+            step(frame);
         }
-        return todo ? exc_return : lr;
+        return step ? exc_return : lr;
     }
     uint32_t cfsr = CFSR;
     show("fault", number);
@@ -341,10 +341,10 @@ static void use_fpu(uint32_t *frame)
     frame[S0 + 1] = 77;
 }
 
-static void with_fpu(const char *name, void (*todo)(uint32_t *))
+static void with_fpu(const char *name, void (*step)(uint32_t *))
 {
     begin(name);
-    action = todo;
+    action = step;
     uint32_t s0 = 0;
     uint32_t s1 = 0;
     __asm__ volatile("mov r0, #0\n mov r1, sp\n sub r2, r1, #128\n"
