@@ -1,5 +1,5 @@
 /* threshold_compare: contract in threshold.h, portable twin in threshold_portable.c.
- * In:     r0 at_least   r1 records   r2 words   r3 complement   stack: favoured
+ * In:     r0 at_least   r1 records   r2 words   r3 complement   [sp] favoured
  * Work:   r4-r7 even planes   r8-r11 odd planes   r2 carry   r12, lr pointers
  * Stack:  36 bytes. No FPU registers.
  * Timing: the only branch is on `words`. Bits of `complement` choose between two ALU instructions.

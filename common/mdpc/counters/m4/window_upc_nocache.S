@@ -1,6 +1,6 @@
 /* window_upc, window_upc_last: contracts in window_upc.h. Their portable twin is the whole
  * of sparse_count() in sparse_count_portable.c.
- * In:     r0 records   r1 start   r2 syndrome   r3 plan   stack: favoured
+ * In:     r0 records   r1 start   r2 syndrome   r3 plan   [sp] favoured
  * Work:   all registers, as windows.inc and then upc.inc name them
  * Stack:  72 bytes. No FPU registers.
  * Timing: no branch depends on an argument. The addresses in `syndrome` are secret.

@@ -1,6 +1,6 @@
 /* windows_add, windows_add_last: contracts in windows.h. Their portable twin is the whole of
  * sparse_add_product() in sparse_portable.c.
- * In:     r0 sum   r1 start   r2 dense   r3 seam   stack: plan, count
+ * In:     r0 sum   r1 start   r2 dense   r3 seam   [sp] plan   [sp, #4] count
  * Work:   all registers, as windows.inc names them
  * Stack:  64 bytes. No FPU registers.
  * Timing: branches depend on `count` only. The addresses in `dense` and `seam` are secret. */

@@ -133,6 +133,7 @@ turns   .req r3
     str.w   \second, [points, r11]
 .endm
 
+/* In: r0 points   r1 tile   r2 slots   r3 turns */
 function CBM4_NAME(store_columns)
     save    r3-r11, lr
     coarse_pass tile, ROW, tile, ROW
@@ -151,7 +152,8 @@ function CBM4_NAME(store_columns)
     restore r3-r11, pc
 end_function CBM4_NAME(store_columns)
 
-/* Without the stage 16, row j ends up as the columns j and j + 16, side by side. */
+/* Without the stage 16, row j ends up as the columns j and j + 16, side by side.
+ * In: r0 points   r1 tile   r2 slots   r3 turns */
 function CBM4_NAME(store_short_columns)
     save    r3-r11, lr
     add     lr, tile, #2 * ROW
@@ -203,6 +205,7 @@ function CBM4_NAME(store_short_columns)
     restore r3-r11, pc
 end_function CBM4_NAME(store_short_columns)
 
+/* In: r0 points   r1 tile   r2 slots   r3 turns */
 function CBM4_NAME(load_columns)
     save    r3-r11, lr
     subs    slots, #7 * 2

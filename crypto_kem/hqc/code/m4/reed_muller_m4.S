@@ -7,7 +7,7 @@
  * lanes of one row and column as bytes, which five stages of the Hadamard transform do not
  * overflow: |value| <= 16 * HQC_COPIES. The two stages across lanes work on halfwords.
  *
- * In:     r0 bytes   r1 vector   r2 scratch
+ * In:     r0 bytes   r1 blocks   r2 scratch
  * Work:   r0-r12, lr
  * Stack:  48 bytes. No FPU registers.
  * Timing: fixed. Secret flags only govern SEL and one MOV. */
@@ -15,7 +15,7 @@
 #error "count_ones adds three or five words"
 #endif
 
-vector  .req r1
+blocks  .req r1
 scratch .req r2
 count   .req r0
 mask    .req r3
@@ -46,13 +46,13 @@ spare   .req r12
 
 /* Rows 0 to 7 of the next column in r4-r11: bitsliced additions, then a transposition. */
 .macro count_ones
-    ldr     r5, [vector, #16]
-    ldr     r6, [vector, #32]
+    ldr     r5, [blocks, #16]
+    ldr     r6, [blocks, #32]
 #if HQC_COPIES == 5
-    ldr     r7, [vector, #48]
-    ldr     r8, [vector, #64]
+    ldr     r7, [blocks, #48]
+    ldr     r8, [blocks, #64]
 #endif
-    ldr     r4, [vector], #4
+    ldr     r4, [blocks], #4
     full_add r4, r5, r6
 #if HQC_COPIES == 5
     full_add r4, r7, r8
@@ -102,7 +102,7 @@ spare   .req r12
     subs    count, #1
     bne     2b
     subs    scratch, #128
-    adds    vector, #16 * (HQC_COPIES - 1)
+    adds    blocks, #16 * (HQC_COPIES - 1)
 .endm
 
 /* A key is a halfword: 64 * value plus six bits of the index, (column, low bit of the lane, row).

@@ -5,11 +5,11 @@
  * stride 512 and above are done one at a time.
  *
  * In:     r0 words   r1 count   r2 log_run
+ * Work:   r0-r6, r8 eight words   r7 the difference of a pair   r9-r12 pointers
  * Stack:  60 bytes. No FPU registers.
  * Timing: branches depend on count and log_run. Secret flags only steer register arithmetic. */
 #include "asm.inc"
 
-/* r0-r6 and r8 hold the eight words. */
 gap     .req r7
 up      .req r9     /* walks forwards */
 down    .req r10    /* walks backwards, in the first layer of a merge */

@@ -5,6 +5,7 @@
  *
  * In:     r0 key   r1 error   r2 length   r3 syndrome   [sp] row
  * Work:   r2 sum   r12 end of the key's words   r3-r6 key words   r7-r9, lr error words
+ *         r10, r11 the carry and factor that shift an error at an odd address
  * Stack:  40 bytes, none of them secret. No FPU registers.
  * Timing: depends on the length and on both alignments. */
 

@@ -9,6 +9,7 @@
  * of neighbours in the sequence come cheaply, and one window of those stands for two adjacent bits.
  *
  * In:     r0 arrays   r1 count   r2 twiddle
+ * Work:   all registers
  * Stack:  208 bytes for m = 12, 288 for m = 13. No FPU registers.
  * Timing: branches and addresses depend on the pointers, the count and the public twiddle. */
 
