@@ -22,8 +22,6 @@ from cbm4.errors import DeviceError
 
 FLASH, FLASH_SIZE = 0x0800_0000, 4 << 20
 RAM, RAM_SIZE = 0x2000_0000, 8 << 20
-_FLASH_DATA = FLASH + (1 << 20)
-_RAM_DATA = RAM + (1 << 20)
 _RETURN = FLASH + FLASH_SIZE - 4096
 STACK_BYTES = 1 << 18
 STACK_TOP = RAM + RAM_SIZE - 256
@@ -39,6 +37,7 @@ SUPPORT = Path(__file__).parent / "core_image"
 """The linker script, and the `randombytes` that the emulator answers."""
 MOST_IMAGE_BYTES = 1 << 20
 """Of code, and of static RAM. The arguments lie above."""
+_FLASH_DATA, _RAM_DATA = FLASH + MOST_IMAGE_BYTES, RAM + MOST_IMAGE_BYTES
 
 Random = Callable[[int], bytes | None]
 """Answers one randombytes call; None makes that call fail."""

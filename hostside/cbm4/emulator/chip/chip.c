@@ -1,4 +1,4 @@
-/* Puts a chip together, powers and resets it. These are the functions that Python calls. */
+/* Puts a chip together, powers and resets it. board.py is the only caller. */
 #include "chip.h"
 #include "../cortex_m4/cpu.h"
 #include "../cortex_m4/events.h"
@@ -28,9 +28,7 @@ struct parts {
 
 static void reset(struct machine *machine, enum reset_cause cause)
 {
-    for (struct device *device = machine->devices; device; device = device->next) {
-        device_cut_short(device);
-    }
+    devices_cut_short(machine);
     forget_code_in_ram(machine);
     poll_reset(machine->poll);
     machine->pipeline = (struct pipeline){0};

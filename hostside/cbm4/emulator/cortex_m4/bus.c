@@ -8,7 +8,7 @@
 /* Where the architecture puts registers. */
 static bool among_registers(uint32_t address)
 {
-    return address >> 29 == 2 || address >> 20 == PRIVATE_BUS >> 20;
+    return address >> 29 == 2 || on_private_bus(address);
 }
 
 /* The first megabyte of the SRAM and of the peripherals has a word for each bit, 32 MiB higher. */

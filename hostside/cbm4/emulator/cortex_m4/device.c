@@ -76,11 +76,16 @@ void device_cut_short(struct device *device)
     }
 }
 
-void cut_power(struct machine *machine)
+void devices_cut_short(struct machine *machine)
 {
     for (struct device *device = machine->devices; device; device = device->next) {
         device_cut_short(device);
     }
+}
+
+void cut_power(struct machine *machine)
+{
+    devices_cut_short(machine);
     machine->settings.cut_time = NEVER;
     machine->state = OFF;
     machine->outcome = POWER_CUT;

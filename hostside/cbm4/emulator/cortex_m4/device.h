@@ -92,6 +92,7 @@ struct device *device_named(const struct machine *machine, const char *name);
 /* Also cancels its event. */
 void device_reset(struct device *device);
 void device_cut_short(struct device *device);
+void devices_cut_short(struct machine *machine);
 void cut_power(struct machine *machine);
 
 /* A `widen` for registers that may be read and written back without effect. */

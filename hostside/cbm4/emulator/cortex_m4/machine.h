@@ -64,6 +64,11 @@ struct machine {
     struct accelerator art;
 };
 
+static inline bool on_private_bus(uint32_t address)
+{
+    return address >> 20 == PRIVATE_BUS >> 20;
+}
+
 /* Ends the run at the next block. The first reason is the one reported. */
 void refuse(struct machine *machine, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -159,7 +159,7 @@ static bool on_translate(uc_engine *uc, uint64_t page, uc_mem_type type, uc_tlb_
 
 static bool closed_to_user(const struct machine *machine, uint32_t address)
 {
-    return address >> 20 == PRIVATE_BUS >> 20 &&
+    return on_private_bus(address) &&
            !(address == STIR && (machine->exceptions->ccr & USERSETMPEND));
 }
 

@@ -37,7 +37,7 @@ static unsigned rights_at(const struct mpu *mpu, uint32_t address, bool privileg
 {
     static const uint8_t by_permission[2][8] = {{NONE, NONE, RO, RW, NONE, NONE, RO, RO},
                                                 {NONE, RW, RW, RW, NONE, RO, RO, RO}};
-    if (address >> 20 == PRIVATE_BUS >> 20) {
+    if (on_private_bus(address)) {
         return RW;
     }
     for (int i = MPU_REGIONS - 1; i >= 0; i--) {
