@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts import ROOT
+from scripts.generate.gf2 import set_bits
 from scripts.generate.thumb_draft import R0, R1, R2, ZERO, Draft, Planes
 from scripts.generate.thumb_search import LOW, Operation, assemble, cycles, improve, with_spills
-from scripts.generate.transform_maps import MAPS, SPLIT_7, Matrix, bits, compose, invert
+from scripts.generate.transform_maps import MAPS, SPLIT_7, Matrix, compose, invert
 
 TARGET = ROOT / "common/ring/transform/m4/codelet_bodies.inc"
 ATTEMPTS, TRIES = 12, 12_000
@@ -36,7 +37,7 @@ class Network(Draft):
         return [self.later("ldr", (p,), 4 * i, self._cell(p, i)) for p, i in places]
 
     def apply(self, matrix: Matrix, inputs: Planes) -> Planes:
-        rows = [[inputs[j] for j in bits(row)] for row in matrix]
+        rows = [[inputs[j] for j in set_bits(row)] for row in matrix]
         while True:
             pairs = Counter(pair for row in rows for pair in itertools.combinations(sorted(row), 2))
             if not pairs:

@@ -7,7 +7,8 @@ from operator import xor
 from pathlib import Path
 
 from scripts import ROOT
-from scripts.generate.mceliece_field import Field, fields, set_bits
+from scripts.generate.gf2 import set_bits
+from scripts.generate.mceliece_field import Field, fields
 
 TARGET = ROOT / "crypto_kem/mceliece/fft/fft_tables.c"
 LANE_BITS = 5

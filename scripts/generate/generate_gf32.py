@@ -10,7 +10,8 @@ from functools import partial, reduce
 from pathlib import Path
 
 from scripts import ROOT
-from scripts.generate.mceliece_field import Field, fields, set_bits
+from scripts.generate.gf2 import set_bits
+from scripts.generate.mceliece_field import Field, fields
 from scripts.generate.thumb_draft import R0, R1, R2, SP, ZERO, Draft, Planes
 from scripts.generate.thumb_search import LOW, Operation, assemble, improve
 

@@ -25,6 +25,7 @@ HALF_ROWS = ((0, 1), (2, 1), (3, 0), (1, 1), (4, 0), (2, 0), (3, 1), (1, 0), (4,
 Place = tuple[int, int, int]
 """x, y, and 0 for a lane's even bits or 1 for its odd bits."""
 PLACES = [(x, y, half) for y in range(5) for x in range(5) for half in range(2)]
+_HALVES = ("even bits", "odd bits")
 
 
 class Word(NamedTuple):
@@ -171,6 +172,3 @@ def render() -> dict[Path, str]:
         ".endm",
     ]
     return {TARGET: "\n".join([*lines, ""])}
-
-
-_HALVES = ("even bits", "odd bits")

@@ -13,7 +13,8 @@ from scripts.generate.generate_fft_tables import (
     variables,
     wrapped,
 )
-from scripts.generate.mceliece_field import Field, fields, set_bits
+from scripts.generate.gf2 import set_bits
+from scripts.generate.mceliece_field import Field, fields
 
 TARGET = ROOT / "crypto_kem/mceliece/logs/log_fft_tables.c"
 GRAIN, LOG_OF_ZERO = 8, 0xFFFF

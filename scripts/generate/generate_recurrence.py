@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts import ROOT
-from scripts.generate.mceliece_field import Field, fields, set_bits
+from scripts.generate.gf2 import set_bits
+from scripts.generate.mceliece_field import Field, fields
 
 TARGET = ROOT / "crypto_kem/mceliece/berlekamp_massey/m4/recurrence_step.inc"
 LOW = tuple(f"r{n}" for n in range(1, 8))

@@ -37,7 +37,8 @@ class Native:
     def __init__(self, kem: KemSet) -> None:
         files = vendored_files(kem, "portable") | {"glue.c": GLUE}
         flags = ["-O1", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-DCBM4_RANDOMBYTES=draw"]
-        path = toolchain.build("kem.so", files, "gcc", flags + toolchain.sources_in(files))
+        flags += toolchain.sources_in(files)
+        path = toolchain.build("kem.so", files, toolchain.host_compiler(), flags)
         self.kem, self._library = kem, ctypes.CDLL(str(path))
 
     def call(

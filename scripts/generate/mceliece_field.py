@@ -30,7 +30,3 @@ class Field:
 def fields() -> list[Field]:
     macros = (kem.macros for kem in all_sets() if kem.family == "mceliece")
     return sorted({Field(each["MCE_M"], each["MCE_FIELD_POLY"]) for each in macros})
-
-
-def set_bits(value: int) -> list[int]:
-    return [bit for bit in range(value.bit_length()) if value >> bit & 1]

@@ -9,6 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scripts.generate.thumb_widths import Instruction, choose_widths
+
 LOW = tuple(f"r{n}" for n in range(1, 8))
 HIGH = (*(f"r{n}" for n in range(8, 13)), "lr")
 _NEVER = 1 << 30
@@ -48,13 +50,6 @@ class Step:
         results = {operation.result for operation in self.operations}
         used = (value for op in self.operations for value in (op.first, op.second))
         return [value for value in dict.fromkeys(used) if value not in results]
-
-
-class Instruction(NamedTuple):
-    name: str
-    operands: str
-    may_be_narrow: bool = False
-    comment: str = ""
 
 
 class Code(NamedTuple):
@@ -151,25 +146,3 @@ def _transfer(name: str, register: str, value: Value) -> Instruction:
     base, offset = value.home
     narrow = register in LOW and offset < (1024 if base == "sp" else 128)
     return Instruction(name, f"{register}, [{base}, #{offset}]", narrow)
-
-
-def choose_widths(code: list[Instruction]) -> list[str]:
-    """The shortest encoding among those with the fewest stalls.
-
-    A straddling store stalls, and so does the third straddling instruction in a row.
-    """
-    # By (straddles now, straddling instructions in a row): stalls, bytes, and the widths so far.
-    best = {(False, 0): (0, 0, "")}
-    for instruction in code:
-        options = defaultdict(list)
-        for (odd, row), (stalls, size, widths) in best.items():
-            if instruction.may_be_narrow:
-                options[not odd, 0].append((stalls, size + 2, widths + "n"))
-            extra = (odd and instruction.name == "str") + (odd and row == 2)
-            options[odd, min(row + 1, 3) * odd].append((stalls + extra, size + 4, widths + "w"))
-        best = {state: min(choices) for state, choices in options.items()}
-    lines = []
-    for instruction, width in zip(code, min(best.values())[2], strict=True):
-        line = f"{instruction.name}.{width}   {instruction.operands}"
-        lines.append(f"{line:36}/* {instruction.comment} */" if instruction.comment else line)
-    return lines

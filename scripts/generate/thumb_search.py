@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from scripts.generate.thumb_schedule import Instruction, choose_widths
+from scripts.generate.thumb_widths import Instruction, choose_widths
 
 LOW = tuple(f"r{n}" for n in range(8))
 HIGH = (*(f"r{n}" for n in range(8, 13)), "lr")

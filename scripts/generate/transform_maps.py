@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import xor
 
+from scripts.generate.gf2 import set_bits
+
 Matrix = list[int]
 """Output i is the sum of the inputs whose bits are set in row i."""
 
@@ -16,12 +18,8 @@ FIVE_TERM_FORMS = [31, 29, 23, 27, 13, 22, 24, 3, 17, 16, 8, 2, 1]
 """Montgomery's formula: 13 products of these sums multiply two polynomials of 5 terms."""
 
 
-def bits(word: int) -> list[int]:
-    return [i for i in range(word.bit_length()) if word >> i & 1]
-
-
 def _times(a: int, b: int, modulus: int = PHI_13) -> int:
-    product = reduce(xor, (a << i for i in bits(b)), 0)
+    product = reduce(xor, (a << i for i in set_bits(b)), 0)
     while (excess := product.bit_length() - modulus.bit_length()) >= 0:
         product ^= modulus << excess
     return product
@@ -44,7 +42,7 @@ def _from_columns(columns: Sequence[int], rows: int) -> Matrix:
 
 
 def compose(second: Matrix, first: Matrix) -> Matrix:
-    return [reduce(xor, (first[j] for j in bits(row)), 0) for row in second]
+    return [reduce(xor, (first[j] for j in set_bits(row)), 0) for row in second]
 
 
 def invert(matrix: Matrix) -> Matrix:
@@ -124,7 +122,7 @@ MAPS: dict[str, Matrix] = {
 """By the name of their kernel in codelets.h."""
 
 SPLIT_7 = [
-    sum(1 << 3 * j + plane for j in bits(row))
+    sum(1 << 3 * j + plane for j in set_bits(row))
     for plane in range(3)
     for row in _residues(7, 0b1011, (1, 3))
 ]
