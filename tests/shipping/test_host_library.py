@@ -118,9 +118,11 @@ def test_good_keys_beside_libsodium(prefix, tmp_path, ours, theirs, order):
         assert 80 < int.from_bytes(pair[-32:]).bit_count() < 176  # the seed, as it was drawn
 
 
-@pytest.mark.parametrize("library", ["-lcbm4host", "-l:libcbm4host.a"])
-def test_lookup_the_three_calls_and_the_exchange(prefix, tmp_path, library):
-    said = toolchain.run([program(SERVER.read_text(), prefix, tmp_path, library)])
+@pytest.mark.parametrize(
+    ("library", "arguments"), [("-lcbm4host", ["ephemeral"]), ("-l:libcbm4host.a", [])]
+)
+def test_lookup_the_three_calls_and_the_exchange(prefix, tmp_path, library, arguments):
+    said = toolchain.run([program(SERVER.read_text(), prefix, tmp_path, library), *arguments])
     assert said == f"hqc-1 {Kem('hqc-1').impl}: no error\n"
 
 

@@ -42,8 +42,10 @@ static int give(void *descriptor, const uint8_t *data, size_t length)
     return write(*(int *)descriptor, data, length) != (ssize_t)length;
 }
 
-/* Offers `pk` from a second process. Returns the status of the answer. */
-static int exchange(const cbm4_kem *kem, const uint8_t *signature, const uint8_t *anchor)
+/* Offers `pk` with `proof` as its signature from a second process, or a new key with `proof` as the
+ * signing key. Returns the status of the answer. */
+static int exchange(const cbm4_kem *kem, exchange_trust trust, const uint8_t *proof,
+                    const uint8_t *anchor)
 {
     static const uint8_t secret[EXCHANGE_SECRET_BYTES] = {1, 2, 3};
     uint8_t psk[EXCHANGE_PSK_BYTES], owners[sizeof psk];
@@ -53,11 +55,12 @@ static int exchange(const cbm4_kem *kem, const uint8_t *signature, const uint8_t
     if (owner == 0) {
         const exchange_channel channel = {{take, &up[0]}, {give, &down[1]}, secret};
         close(up[1]);
-        _exit(kem->exchange->offer(psk, pk, sk, signature, &channel, NULL) ||
-              give(&down[1], psk, sizeof psk));
+        const int offered = trust == EXCHANGE_EPHEMERAL_128F
+                                ? kem->exchange->offer_ephemeral(psk, trust, proof, &channel, NULL)
+                                : kem->exchange->offer(psk, pk, sk, proof, &channel, NULL);
+        _exit(offered || give(&down[1], psk, sizeof psk));
     }
     const exchange_channel channel = {{take, &down[0]}, {give, &up[1]}, secret};
-    const exchange_trust trust = signature ? EXCHANGE_SIGNED : EXCHANGE_PINNED;
     close(down[1]);
     const int status = kem->exchange->answer(psk, trust, anchor, &channel, NULL);
     close(up[1]);
@@ -75,15 +78,26 @@ static void exchanges(const cbm4_kem *kem)
     static const uint8_t no_signature[1 << 13];
     uint8_t hash[EXCHANGE_HASH_BYTES];
     kem->exchange->key_hash(hash, pk);
-    const int pinned = exchange(kem, NULL, hash);
+    const int pinned = exchange(kem, EXCHANGE_PINNED, NULL, hash);
     printf("%s %s: %s\n", kem->name, kem->implementation, cbm4_strerror(pinned));
     CHECK(fflush(stdout) == 0 && kem->exchange->signature_bytes <= sizeof no_signature);
-    CHECK(exchange(kem, no_signature, hash) == CBM4_ERROR_SIGNATURE);
+    CHECK(exchange(kem, EXCHANGE_SIGNED, no_signature, hash) == CBM4_ERROR_SIGNATURE);
     hash[0] ^= 1;
-    CHECK(pinned != CBM4_OK || exchange(kem, NULL, hash) == CBM4_ERROR_PIN);
+    CHECK(pinned != CBM4_OK || exchange(kem, EXCHANGE_PINNED, NULL, hash) == CBM4_ERROR_PIN);
 }
 
-int main(void)
+static void ephemeral_exchange(const cbm4_kem *kem)
+{
+    const exchange_trust trust = EXCHANGE_EPHEMERAL_128F;
+    uint8_t anchor[32], signing_key[64];
+    CHECK(kem->exchange->signing_keypair(EXCHANGE_PINNED, anchor, signing_key, NULL) ==
+          CBM4_ERROR_TRUST);
+    CHECK(kem->exchange->signing_keypair(trust, anchor, signing_key, NULL) == CBM4_OK);
+    CHECK(exchange(kem, trust, signing_key, anchor) == CBM4_OK);
+}
+
+/* Signing is slow, so it is done only with the argument "ephemeral". */
+int main(int argc, char **argv)
 {
     CHECK(strcmp(cbm4_version(), CBM4_VERSION_STRING) == 0);
     CHECK(!cbm4_kem_find(NULL) && !cbm4_kem_find("") && !cbm4_kem_find("hqc"));
@@ -93,6 +107,9 @@ int main(void)
         CHECK(cbm4_kem_find(kem->name) == kem);
         three_calls(kem);
         exchanges(kem);
+        if (argc > 1 && strcmp(argv[1], "ephemeral") == 0) {
+            ephemeral_exchange(kem);
+        }
     }
     return 0;
 }
