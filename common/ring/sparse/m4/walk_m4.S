@@ -103,6 +103,9 @@ end    .req r1
 .endm
 
 .macro leap_cells cells
+    .if \cells > 24
+    .error "a leap has at most 24 cells"
+    .endif
     .irp at, 0, 12
     leap_batch \at, \cells, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, lr
     leap_batch (\at+4), \cells, r6, r7, r8, r9, r10, r11, r12, lr, r2, r3, r4, r5
