@@ -16,7 +16,7 @@ from cbm4.measure.comparison import FLASH, FLOW, RAM
 from cbm4.vendor import render
 from support import kems
 from support.cores import core
-from support.host import RANDOMBYTES, Transfer, env, host_kem, memory
+from support.host import RANDOMBYTES, Callback, Transfer, env, host_kem, memory
 
 OK, CANCELLED, KEY, PAIR, SOURCE = 0, -3, -7, -17, -32
 MCELIECE = "mceliece348864f"
@@ -182,10 +182,6 @@ def test_a_flip_in_every_row_and_every_column():
     assert {check(MCELIECE, flip(pk, bit), sk) for bit in bits} == {PAIR}
 
 
-class Source(ctypes.Structure):
-    _fields_ = (("read", Transfer), ("context", ctypes.c_void_p))
-
-
 def test_a_public_key_in_pieces():
     host, (pk, sk) = host_kem(MCELIECE), pair(MCELIECE)
 
@@ -198,7 +194,7 @@ def test_a_public_key_in_pieces():
             ctypes.memmove(out, piece, len(piece))
             return len(piece) != length
 
-        source, workspace = Source(Transfer(read)), host.workspace("check")
+        source, workspace = Callback(Transfer(read)), host.workspace("check")
         status = host.function("check_from_source")(
             ctypes.byref(source), memory(sk), workspace, None
         )

@@ -19,7 +19,7 @@ from cbm4.errors import Cbm4Error
 from cbm4.paths import SOURCES
 from cbm4.statuses import statuses
 from scripts.measure.measure_slh_dsa import MESSAGE, SETS, build
-from support.host import RANDOMBYTES, Transfer, env, memory
+from support.host import RANDOMBYTES, env, memory, sink, source
 
 SMALL, FAST, STRONG = SETS
 EACH = [
@@ -27,10 +27,6 @@ EACH = [
 ]
 STATUS = {status.name.removeprefix("CBM4_ERROR_"): value for value, status in statuses().items()}
 FILES = all_extras()["slh-dsa"].files()
-
-
-class Callback(ctypes.Structure):
-    _fields_ = (("call", Transfer), ("context", ctypes.c_void_p))
 
 
 @cache
@@ -55,28 +51,16 @@ def texts(message, context):
 
 def sign(each, sk, message=MESSAGE, context=b"", draw=None, room=1 << 20, progress=None):
     written = bytearray()
-
-    def write(_, data, length):
-        written.extend(ctypes.string_at(data, length))
-        return len(written) > room
-
     status = function("sign" if draw else "sign_deterministic")(
-        each.number, sk, *texts(message, context), ctypes.byref(Callback(Transfer(write))),
+        each.number, sk, *texts(message, context), ctypes.byref(sink(written, room)),
         ctypes.byref(env(draw, progress)),
     )  # fmt: skip
     return status, bytes(written)
 
 
 def verify(each, pk, signature, message=MESSAGE, context=b""):
-    stream = io.BytesIO(signature)
-
-    def read(_, out, length):
-        data = stream.read(length)
-        ctypes.memmove(out, data, len(data))
-        return len(data) != length
-
-    source = ctypes.byref(Callback(Transfer(read)))
-    return function("verify_with")(each.number, pk, *texts(message, context), source, None)
+    reader = ctypes.byref(source(io.BytesIO(signature)))
+    return function("verify_with")(each.number, pk, *texts(message, context), reader, None)
 
 
 @pytest.fixture

@@ -32,6 +32,29 @@ class Env(ctypes.Structure):
     _fields_ = (("random", Transfer), ("progress", Progress), ("context", ctypes.c_void_p))
 
 
+class Callback(ctypes.Structure):
+    """A cbm4_source or a cbm4_sink."""
+
+    _fields_ = (("call", Transfer), ("context", ctypes.c_void_p))
+
+
+def source(stream):
+    def read(_, out, length):
+        data = stream.read(length)
+        ctypes.memmove(out, data, len(data))
+        return len(data) != length
+
+    return Callback(Transfer(read))
+
+
+def sink(written, room=1 << 30):
+    def write(_, data, length):
+        written.extend(ctypes.string_at(data, length))
+        return len(written) > room
+
+    return Callback(Transfer(write))
+
+
 def env(random=None, progress=None):
     """`random(length)` gives bytes, or None to fail; `progress(event)` gives True to cancel."""
 

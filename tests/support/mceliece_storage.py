@@ -3,7 +3,7 @@
 import ctypes
 from ctypes import CFUNCTYPE, c_int, c_size_t, c_void_p
 
-from support.host import Transfer
+from support.host import Callback, Transfer
 
 Access = CFUNCTYPE(c_int, c_void_p, c_size_t, c_void_p, c_size_t)
 Erase = CFUNCTYPE(c_int, c_void_p, c_size_t)
@@ -14,16 +14,12 @@ class Storage(ctypes.Structure):
                 ("block_bytes", c_size_t), ("blocks", c_size_t))  # fmt: skip
 
 
-class Sink(ctypes.Structure):
-    _fields_ = (("write", Transfer), ("context", c_void_p))
-
-
 class Collector:
     """A sink that fails once it holds `limit` bytes."""
 
     def __init__(self, limit=None):
         self.data, self.limit = bytearray(), limit
-        self._as_parameter_ = ctypes.pointer(Sink(Transfer(self._write)))
+        self._as_parameter_ = ctypes.pointer(Callback(Transfer(self._write)))
 
     def _write(self, _, data, length):
         if self.limit is not None and len(self.data) >= self.limit:

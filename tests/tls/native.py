@@ -12,7 +12,7 @@ import tls_build
 from cbm4 import vendor
 from cbm4.building import toolchain
 from cbm4.catalog import find_set
-from support.host import CALLBACKS, RANDOMBYTES, Transfer, env, memory
+from support.host import CALLBACKS, RANDOMBYTES, Callback, env, memory, sink, source
 from tls import model
 
 DRIVER = {"driver.c": Path(__file__).with_name("driver.c").read_bytes(), **CALLBACKS}
@@ -20,29 +20,8 @@ SECRET = bytes(range(32))
 Size = ctypes.c_size_t
 
 
-class Callback(ctypes.Structure):
-    _fields_ = (("call", Transfer), ("context", ctypes.c_void_p))
-
-
 class Channel(ctypes.Structure):
     _fields_ = (("source", Callback), ("sink", Callback), ("secret", ctypes.c_char_p))
-
-
-def source(stream):
-    def read(_, out, length):
-        data = stream.read(length)
-        ctypes.memmove(out, data, len(data))
-        return len(data) != length
-
-    return Callback(Transfer(read))
-
-
-def sink(written, room=1 << 30):
-    def write(_, data, length):
-        written.extend(ctypes.string_at(data, length))
-        return len(written) > room
-
-    return Callback(Transfer(write))
 
 
 def seeded(seed=0):

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from support.host import env, memory
+from support.host import env, memory, sink
 from tls import model
 from tls.model import PINNED, SIGNED, flipped
-from tls.native import SECRET, native, seeded, sink
+from tls.native import SECRET, native, seeded
 
 NONCE = bytes(range(100, 132))
 TLS = b"the first bytes of TLS"
