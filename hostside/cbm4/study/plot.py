@@ -22,6 +22,7 @@ def plot_format(path: Path) -> str:
 
 
 def draw(results: Sequence[Result], title: str, style: str) -> bytes:
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
@@ -54,5 +55,6 @@ def draw(results: Sequence[Result], title: str, style: str) -> bytes:
         axes.grid(alpha=0.3)
     figure.legend(loc="outside right center")
     image = io.BytesIO()
-    figure.savefig(image, format=style)
+    with rc_context({"svg.hashsalt": "cbm4"}):  # so that equal results give an equal SVG
+        figure.savefig(image, format=style, metadata={"Date": None} if style == "svg" else None)
     return image.getvalue()
