@@ -161,7 +161,7 @@ function CBM4_NAME(add_row_piece)
 
 #if MCE_ROW_PERIOD != 1
 .Lskewed:
-    stash   carry, factor
+    save    r10, r11
     lsls    r3, error, #30
     bic     error, error, #3
     lsrs    r3, #27                 /* the bits of the first word that come before the error */
@@ -170,7 +170,7 @@ function CBM4_NAME(add_row_piece)
     mov     factor, #-1
     lsr     factor, factor, r3
     group_loop 1
-    unstash carry, factor
+    restore r10, r11
     b       .Lparity
 #endif
 end_function CBM4_NAME(add_row_piece)
