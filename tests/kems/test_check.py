@@ -146,7 +146,9 @@ def test_a_key_without_a_seed_is_checked_by_its_structure(name):
     for bit in (bits["seed"][9], bits["pivots"][0], bits["g"][0], bits["g"][-1]):
         assert check(name, None, flip(sk, bit)) == KEY
     assert check(name, None, flip(sk, bits["control"][0], bits["s"][0])) == OK
-    assert check(name, pk, flip(sk, bits["control"][0])) == PAIR
+    # The last layer's first bit swaps two elements of the support. Others may swap two unused ones.
+    swap = bits["control"][-find_set(name).macros["MCE_Q"] // 2]
+    assert check(name, pk, flip(sk, swap)) == PAIR
 
 
 def times(a, b):
