@@ -32,6 +32,16 @@ class Recording:
         return data
 
 
+def test_the_end_of_an_earlier_run_is_dropped():
+    lines = printed_lines(Recording((0, b"cycles:\n7\n#\n"), (1, ROW + b"OK\n#\n")))
+    assert lines[1:] == ["OK", "#"]
+
+
+def test_a_line_without_end_is_refused():
+    with pytest.raises(DeviceError, match="without end"):
+        printed_lines(Recording((0, ROW), *[(1, b"x" * (1 << 20))] * 6))
+
+
 def test_a_false_start_is_no_reset():
     lines = printed_lines(Recording((0, ROW + b"keypa"), (0.2, ROW), (60, b"OK\n#\n")))
     assert lines[-2:] == ["OK", "#"]

@@ -1,9 +1,11 @@
 """Runs an image to its end, on a real board or on a virtual one."""
 
+import io
 import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from cbm4.boards.console import first_words
 from cbm4.boards.interface import Board
@@ -19,6 +21,7 @@ _NEW_RUN = re.compile(rf"(?<!=){ROW}\r?\n|(?<=\n#\n)\s*ERROR".encode())
 """An opening row, or a fault that leaves an image no time for one."""
 _FIRST_WORD_SECONDS = 30
 """A real board that is silent for so long is more likely wired wrongly than busy."""
+_MOST_KEPT_CHARACTERS = 4 << 20
 _TURN_SECONDS = 0.1
 _EXIT_SECONDS = 1
 """What an image's own `_exit` gets, to send its last words."""
@@ -93,10 +96,20 @@ class Run:
 
 
 def printed_lines(board: Board) -> list[str]:
-    """What the image that `board` has just been given prints, up to its closing `#`."""
-    pieces: list[str] = []
-    Run(board, Terminal(pieces.append, pieces.append, SILENCE_SECONDS, False)).passes()
-    return "".join(pieces).splitlines()
+    """What the image that `board` has just been given prints, from its opening row to its `#`.
+
+    What an earlier image sent before that row is dropped, though a fault report is not.
+    """
+    text = io.StringIO()
+
+    def keep(piece: str) -> None:
+        if text.tell() > _MOST_KEPT_CHARACTERS:
+            raise DeviceError("the board prints without end")
+        text.write(piece)
+
+    Run(board, Terminal(keep, keep, SILENCE_SECONDS, forwards_input=False), listening=True).passes()
+    lines = text.getvalue().splitlines()
+    return list(dropwhile(lambda line: not (line.endswith(ROW) or line.startswith("ERROR")), lines))
 
 
 class VirtualRun(Run):
