@@ -24,6 +24,12 @@ def test_bytes_take_their_time_in_both_directions():
     assert board.idle_seconds == 0
 
 
+def test_unsent_bytes_can_be_taken_back():
+    board = board_with(ECHO)
+    board.write(b"abc")
+    assert [board.withdraw(most) for most in (-1, 0, 2, 9)] == [b"", b"", b"ab", b"c"]
+
+
 def test_read_ends_at_its_size_its_terminator_or_its_timeout():
     board = board_with(ECHO)
     board.write(b"one\r\ntwo\nrest")

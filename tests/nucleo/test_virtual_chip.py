@@ -262,6 +262,7 @@ def test_power_cuts_tear_units_whatever_they_look_like():
 def test_a_torn_unit_takes_no_write_until_the_flash_is_replaced():
     board = Nucleo(1)
     board.tear(BANK_2)
+    assert [board.torn_units(BANK_2 + 3, size) for size in (0, 1)] == [0, 1]
     with pytest.raises(DeviceError, match="programmed twice"):
         begin("program", board).run(1)
     board.flash = board.flash

@@ -68,9 +68,14 @@ def test_both_consoles_keep_their_order(run):
         " && (uint32_t)call(0x10, 0) - w[0] / 10000 < 2 && call(0x11, 0) == 0",
         "(w[0] = (uint32_t)(w + 2), !call(0x15, w)) && w[1] == 0 && (w[2] & 255) == 0",
         "!CALL(0x16, (uint32_t)w) && (w[0] | w[1] | w[2] | w[3]) == 0",
+        "CALL(5, 77, (uint32_t)w, 3) == 3 && CALL(6, 77, (uint32_t)w, 3) == 3 && w[0] == 9"
+        " && call(0x13, 0) == 9",
+        '(w[1] = CALL(1, (uint32_t)":semihosting-features", 0, 21), !CALL(6, w[1], (uint32_t)w, 4))'
+        ' && CALL(1, (uint32_t)":tt", 4, 3) && CALL(6, w[1], (uint32_t)w, 4) == 3',
     ],
-    ids=["READC", "ISERROR", "ISTTY", "SEEK", "the clocks", "GET_CMDLINE", "HEAPINFO"],
-)
+    ids=["READC", "ISERROR", "ISTTY", "SEEK", "the clocks", "GET_CMDLINE", "HEAPINFO",
+         "a bad handle moves nothing", "opening one file leaves another's position"],
+)  # fmt: skip
 def test_the_smaller_calls(run, holds):
     start = "uint32_t w[4] = {9, 9, 9, 9}; USART_CR1 = 0; (void)w;"
     start += "for (volatile int i = 0; i < 99999; i++) {}"

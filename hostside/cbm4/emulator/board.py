@@ -234,7 +234,8 @@ class EmulatedBoard:
 
     def withdraw(self, most: int) -> bytes:
         """Takes such bytes back, the oldest first."""
-        size = self._library.chip_withdraw(self._chip, self._transfer, min(most, c.OUTPUT_BYTES))
+        room = max(0, min(most, c.OUTPUT_BYTES))
+        size = self._library.chip_withdraw(self._chip, self._transfer, room)
         return ctypes.string_at(self._transfer, size)
 
     def listens(self) -> bool:

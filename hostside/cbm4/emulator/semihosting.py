@@ -117,8 +117,9 @@ class Semihost:
 
     def _sys_open(self, block: int) -> int:
         name, _, length = self._words(block, 3)
-        self._features_read = 0
         handle = _HANDLES.get(self._load(name, min(length, _MOST_NAME_BYTES)))
+        if handle == _FEATURES:
+            self._features_read = 0
         return handle or self._deny(Call.OPEN)
 
     def _sys_close(self, block: int) -> int:
@@ -162,7 +163,8 @@ class Semihost:
             data = _FEATURE_BYTES[self._features_read :][:size]
             self._features_read += len(data)
         elif handle != _CONSOLE:
-            return self._fail(errno.EBADF)
+            self._fail(errno.EBADF)
+            return size
         elif not (data := self._target.withdraw(size)) and size and not self.input_closed:
             return None
         if data:

@@ -266,7 +266,7 @@ uint32_t l4_flash_torn_units(const struct machine *machine, uint32_t offset, uin
 {
     const struct l4_flash *l4 = machine->flash->state;
     uint32_t count = 0;
-    for (uint32_t unit = offset / UNIT_BYTES; unit * UNIT_BYTES < offset + size; unit++) {
+    for (uint32_t unit = offset / UNIT_BYTES; size && unit * UNIT_BYTES < offset + size; unit++) {
         count += l4->units[unit] == TORN;
     }
     return count;
