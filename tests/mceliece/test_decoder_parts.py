@@ -205,6 +205,17 @@ def packed(entries):
 
 
 @both_fields
+@pytest.mark.parametrize("kernel", ["benes_enter", "benes_leave", "benes_widen", "benes_narrow"])
+def test_benes_layers(name, kernel):
+    generator, q = random.Random(kernel), model(name).q
+    for count in (1, 2, q // 128):
+        given = generator.randbytes(q // 8)
+        bits, control = Buffer(given), Buffer(generator.randbytes(6 * q // 16), count % 3)
+        run_twins(name, kernel, bits, control, q // 16, count)
+        assert bits.data != given
+
+
+@both_fields
 @few
 @given(generator=generators, offset=st.integers(0, 3))
 def test_benes_network(name, generator, offset):

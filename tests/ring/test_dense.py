@@ -89,6 +89,16 @@ def test_products(ring, impl, data):
     assert value(out) == ring.multiply(a, b)
 
 
+@pytest.mark.parametrize("impl", ["m4f", "portable"])
+@pytest.mark.parametrize("ring", SMALL, ids=str)
+def test_gather(ring, impl):
+    a = random.Random(1).getrandbits(ring.r)
+    for step, words in ((1, 1), (2, 3), (1234, 40), (ring.r - 1, 70)):
+        out, stride = Buffer.blank(4 * words), round((step << 32) / ring.r)
+        dense_core(ring, impl).call("gather_bits", out, ring.encode(a), stride, words)
+        assert value(out) == sum((a >> i * step % ring.r & 1) << i for i in range(32 * words))
+
+
 @each_impl
 @pytest.mark.parametrize("ring", SMALL, ids=str)
 @settings(max_examples=10, phases=[Phase.generate])

@@ -1,6 +1,7 @@
 """The Thumb-2 kernels of the sparse layer against their portable twins, on arbitrary words."""
 
 import copy
+import itertools
 import random
 
 import pytest
@@ -63,6 +64,13 @@ def test_route(ring):
             sparse_core(ring, impl).core.call("route_block", result, count, count % 4)
             assert result.data[512:] == given[512:]
         assert results[0].data[:256] == results[1].data[:256]
+
+
+def test_sort_layer(ring):
+    rng = random.Random(10)
+    for count, run in itertools.product((1, 2, 3, 8, 21), (1, 2, 4, 32)):
+        low, high = (Buffer(pack([rng.getrandbits(31) for _ in range(count)])) for _ in range(2))
+        assert_twins(ring, "sort_layer", low, high, count, run)
 
 
 def test_sort(ring):
